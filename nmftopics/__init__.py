@@ -1,0 +1,45 @@
+"""A testbed for topic models: generate corpora with known B and C, recover them, score them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that importing the package costs nothing.
+_HOMES = {
+    "AnchorWords": "recovery.anchor_words",
+    "BlockClustering": "recovery.block_clustering",
+    "Corpus": "core.corpus",
+    "GibbsLDA": "recovery.gibbs.estimator",
+    "SyntheticCorpus": "core.synthetic",
+    "clustering_accuracy": "metrics.clusters",
+    "generate": "generators.families",
+    "largest_component_mass": "metrics.clusters",
+    "read_corpus": "io.read",
+    "recovery_error": "metrics.recovery",
+    "sample": "generators.process",
+}
+__all__ = list(_HOMES)
+
+if TYPE_CHECKING:
+    from .core.corpus import Corpus as Corpus
+    from .core.synthetic import SyntheticCorpus as SyntheticCorpus
+    from .generators.families import generate as generate
+    from .generators.process import sample as sample
+    from .io.read import read_corpus as read_corpus
+    from .metrics.clusters import clustering_accuracy as clustering_accuracy
+    from .metrics.clusters import largest_component_mass as largest_component_mass
+    from .metrics.recovery import recovery_error as recovery_error
+    from .recovery.anchor_words import AnchorWords as AnchorWords
+    from .recovery.block_clustering import BlockClustering as BlockClustering
+    from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nmftopics' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What every layer shares: corpora, checks, random streams, threads and fold-in."""

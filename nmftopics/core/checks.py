@@ -1,0 +1,97 @@
+"""Checks on arguments. Each returns the clean value or raises a ValueError that names the cause."""
+
+import difflib
+import math
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import psutil
+from scipy import sparse
+
+SUM_TOLERANCE = 1e-4  # allows for float32 and for rounding in text files
+
+
+def _span(low: float, high: float) -> str:
+    return f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+
+
+def whole(name: str, value: Any, low: float = 1, high: float = math.inf) -> int:
+    """Check for a whole number in [low, high]; 1e4 counts as one."""
+    exact = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if isinstance(value, bool) or not exact or not low <= value <= high:
+        raise ValueError(f"{name} must be a whole number {_span(low, high)}; got {value!r}")
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = 0, high: float = math.inf) -> float:
+    """Check for a finite number in [low, high]."""
+    finite = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if not finite or not low <= value <= high:
+        raise ValueError(f"{name} must be a number {_span(low, high)}; got {value!r}")
+    return float(value)
+
+
+def choice(name: str, value: Any, options: Iterable[str]) -> str:
+    """Check for one of `options`, suggesting the nearest."""
+    options = list(options)
+    if isinstance(value, str) and value in options:
+        return value
+    near = difflib.get_close_matches(str(value), options, n=1)
+    hint = f" (did you mean {near[0]!r}?)" if near else ""
+    raise ValueError(f"unknown {name} {value!r}{hint}; choose from {', '.join(options)}")
+
+
+def floats(name: str, value: Any) -> np.ndarray:
+    """Check for an array of finite, nonnegative numbers; return it dense, in float64."""
+    try:
+        array = np.asarray(value.toarray() if sparse.issparse(value) else value, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of numbers: {error}") from None
+    if array.size and not (np.isfinite(array.min()) and np.isfinite(array.max())):
+        raise ValueError(f"{name} contains NaN or infinity")
+    if array.size and array.min() < 0:
+        raise ValueError(f"{name} contains negative values (the smallest is {array.min():g})")
+    return array
+
+
+def vector(
+    name: str, value: Any, size: int, low: float = 0, high: float = math.inf
+) -> np.ndarray:
+    """Check for one number, or `size` of them, in [low, high]; return `size` of them."""
+    array = floats(name, value)
+    if array.shape not in ((), (size,)):
+        raise ValueError(f"{name} must be one number or {size:,} of them; got shape {array.shape}")
+    for extreme in (array.min(), array.max()):
+        number(name, float(extreme), low, high)
+    return np.full(size, array)
+
+
+def stochastic(name: str, value: Any) -> np.ndarray:
+    """Check for a matrix whose columns are distributions, such as B or C."""
+    matrix = floats(name, value)
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise ValueError(f"{name} must be a nonempty matrix; got shape {matrix.shape}")
+    sums = matrix.sum(axis=0)
+    worst = int(np.abs(sums - 1).argmax())
+    if abs(sums[worst] - 1) <= SUM_TOLERANCE:
+        return matrix
+    if np.abs(matrix.sum(axis=1) - 1).max() <= SUM_TOLERANCE:
+        raise ValueError(
+            f"{name} looks transposed: its rows sum to 1, but its columns must; pass {name}.T"
+        )
+    raise ValueError(
+        f"{name} is not normalised: its columns must sum to 1, "
+        f"but column {worst} sums to {sums[worst]:.6g}"
+    )
+
+
+def fits_in_memory(what: str, nbytes: float) -> None:
+    """Refuse work that needs more memory than the machine has; `what` names the sizes."""
+    total = psutil.virtual_memory().total
+    if nbytes > total:
+        raise ValueError(
+            f"{what} would need about {nbytes / 1e9:,.0f} GB of memory, "
+            f"and this machine has {total / 1e9:,.0f} GB"
+        )

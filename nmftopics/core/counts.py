@@ -1,0 +1,107 @@
+"""Turn what users pass as X into a checked CSR array that kernels can index blindly."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from . import checks
+
+MAX_SIDE = 2**31 - 1
+MAX_COUNT = 2**53
+A_FOR_X = "wrap it with Corpus.from_term_document(A, m)"
+
+
+def as_weights(name: str, value: Any) -> sparse.csr_array:
+    """Return a finite, nonnegative matrix in canonical CSR form, leaving `value` as it was."""
+    if not sparse.issparse(value):
+        try:
+            value = np.asarray(value)
+            if value.dtype in (object, np.float16):
+                value = value.astype(np.float64)
+        except ValueError as error:
+            raise ValueError(f"{name} must be a matrix of numbers: {error}") from None
+    if value.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported in {name}")
+    if value.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must be a matrix of numbers; for text, use Corpus.from_texts")
+    if value.ndim != 2:
+        raise ValueError(
+            f"{name} must be a matrix; got shape {value.shape}. "
+            "Reshape your data to one row per document"
+        )
+    _check_shape(name, value.shape)
+    if sparse.issparse(value):
+        value = _canonical(name, value)
+    X = sparse.csr_array(value)
+    if X.nnz and not (np.isfinite(X.data.min()) and np.isfinite(X.data.max())):
+        raise ValueError(f"{name} contains NaN or infinity{_where(X, ~np.isfinite(X.data))}")
+    if X.nnz and X.data.min() < 0:
+        raise ValueError(
+            f"Negative values in data: {name} has a negative entry{_where(X, X.data < 0)}"
+        )
+    index = np.int32 if X.nnz <= MAX_SIDE else np.int64
+    # One layout and writable arrays, so that each kernel compiles once.
+    X.indices, X.indptr = (np.require(a, index, "CW") for a in (X.indices, X.indptr))
+    return X
+
+
+def as_counts(name: str, value: Any) -> sparse.csr_array:
+    """Return whole counts in canonical CSR form. Fractions are refused, never rounded."""
+    X = as_weights(name, value)
+    if X.dtype.kind == "f" and (fractional := X.data != np.floor(X.data)).any():
+        if columns_sum_to_one(X):
+            raise ValueError(
+                f"{name} holds fractions and its columns sum to 1, so it looks like A (terms × "
+                f"documents) and not like whole counts (documents × terms); {A_FOR_X}"
+            )
+        raise ValueError(
+            f"{name} must hold whole counts, but has a fractional value{_where(X, fractional)}. "
+            f"Weights such as tf-idf are not counts; if this is A, {A_FOR_X}"
+        )
+    largest = X.data.max(initial=0).item()
+    if largest > MAX_SIDE and X.data.sum(dtype=np.float64) > MAX_COUNT:
+        raise ValueError(f"{name} holds more than the limit of 2**53 tokens")
+    X.data = np.require(X.data, np.int32 if largest <= MAX_SIDE else np.int64, "CW")
+    return X
+
+
+def columns_sum_to_one(X: sparse.csr_array) -> bool:
+    """Tell whether every nonempty column sums to 1, as in A."""
+    sums = X.sum(axis=0)
+    return bool(np.all(np.abs(sums[sums > 0] - 1) < checks.SUM_TOLERANCE))
+
+
+def _check_shape(name: str, shape: tuple[int, int]) -> None:
+    if 0 in shape:
+        side = "sample" if shape[0] == 0 else "feature"
+        raise ValueError(
+            f"{name} is empty: 0 {side}(s) (shape={shape}) while a minimum of 1 is required."
+        )
+    if max(shape) > MAX_SIDE:
+        raise ValueError(f"{name} has shape {shape}, past the limit of {MAX_SIDE:,} a side")
+    checks.fits_in_memory(f"{name} of shape {shape}", 16 * sum(shape))
+
+
+def _canonical(name: str, value: Any) -> Any:
+    if value.format in ("csr", "csc"):
+        # SciPy checks index ranges only on request. The wrapper keeps the caller's object intact.
+        arrays = (value.data, value.indices, value.indptr)
+        try:
+            value = type(value)(arrays, shape=value.shape)
+            value.check_format(full_check=True)
+        except ValueError as error:
+            raise ValueError(f"{name} is a damaged sparse matrix: {error}") from None
+        if value.has_canonical_format and value.data.all():
+            return value
+    # Repeated entries are added up, which must not overflow a narrow type.
+    X = value.astype(np.float64 if value.dtype.kind == "f" else np.int64).tocsr()
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    return X
+
+
+def _where(X: sparse.csr_array, bad: np.ndarray) -> str:
+    at = int(bad.argmax())
+    row = np.searchsorted(X.indptr, at, side="right") - 1
+    return f" ({X.data[at]:g} in row {row}, column {X.indices[at]})"

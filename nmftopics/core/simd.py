@@ -1,0 +1,179 @@
+"""Vectors of 16 float32 lanes for kernels: all of the package's low-level code.
+
+Only generic LLVM types appear, so any processor can run it. Vectors support +, - and *.
+An index is a number or a tuple, is never negative, and is checked under NUMBA_BOUNDSCHECK=1.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_I32 = ir.IntType(32)
+_FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES)
+
+
+class _Vector(types.Type):
+    pass
+
+
+_vector = _Vector("float32x16")
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def padded(rows: int, columns: int, dtype: Any = np.float32) -> np.ndarray:
+    """Return zeros with each row widened to whole vectors, starting on a cache line."""
+    width = -(-columns // LANES) * LANES
+    raw = np.zeros(rows * width * np.dtype(dtype).itemsize + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + len(raw) - 64].view(dtype).reshape(rows, width)
+
+
+def pad(matrix: np.ndarray) -> np.ndarray:
+    """Return a `padded` float32 copy of a matrix."""
+    copy = padded(*matrix.shape)
+    copy[:, : matrix.shape[1]] = matrix
+    return copy
+
+
+def _address(context: Any, b: Any, sig: Any, args: Any, lanes: int = LANES) -> Any:
+    """Return a pointer to `lanes` elements at args[0][args[1]]."""
+    kind, index_kind = sig.args[:2]
+    array = context.make_array(kind)(context, b, args[0])
+    several = isinstance(index_kind, types.BaseTuple)
+    pairs = zip(cgutils.unpack_tuple(b, args[1]), index_kind, strict=True) if several else None
+    index = [context.cast(b, i, t, types.intp) for i, t in pairs or [(args[1], index_kind)]]
+    if context.enable_boundscheck and lanes == LANES:
+        last = [*index[:-1], b.add(index[-1], index[-1].type(LANES - 1))]
+        for i, size in zip(index + last, cgutils.unpack_tuple(b, array.shape) * 2, strict=True):
+            cgutils.do_boundscheck(context, b, i, size)
+    pointer = cgutils.get_item_pointer(context, b, kind, array, index)
+    return b.bitcast(pointer, ir.VectorType(context.get_data_type(kind.dtype), lanes).as_pointer())
+
+
+def _load(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    """Load a vector, widening narrow unsigned integers."""
+    values = b.load(_address(context, b, sig, args), align=1)
+    return b.zext(values, _INTS) if sig.args[0].dtype.bitwidth < 32 else values
+
+
+def _shuffle(b: Any, first: Any, second: Any, lanes: list[int]) -> Any:
+    return b.shuffle_vector(first, second, ir.Constant(_INTS, lanes))
+
+
+def _splat(b: Any, x: Any) -> Any:
+    one = b.insert_element(ir.VectorType(x.type, LANES)(None), x, _I32(0))
+    return _shuffle(b, one, one, [0] * LANES)
+
+
+def _call(b: Any, name: str, result: Any, *args: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return b.call(cgutils.get_or_insert_function(b.module, kind, name), args)
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """Return the 16 numbers from `array[index]` on; the array is float32, int32 or uint16."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        values = _load(context, b, sig, args)
+        return values if array.dtype == types.float32 else b.sitofp(values, _FLOATS)
+
+    return _vector(array, index), build
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    """Write a vector to a float32 array, from `array[index]` on."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+        b.store(args[2], _address(context, b, sig, args), align=1)
+
+    return types.void(array, index, vector), build
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start moving `array[index]` into the cache."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+        pointer = b.bitcast(_address(context, b, sig, args, lanes=1), cgutils.voidptr_t)
+        _call(b, "llvm.prefetch.p0", ir.VoidType(), pointer, _I32(0), _I32(3), _I32(1))
+
+    return types.void(array, index), build
+
+
+@intrinsic
+def splat(_: Any, x: Any) -> Any:
+    """Return a number in every lane."""
+    return _vector(types.float32), lambda context, b, sig, args: _splat(b, args[0])
+
+
+@intrinsic
+def running_sum(_: Any, vector: Any) -> Any:
+    """Return the cumulative sum across lanes."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        v = args[0]
+        for step in (1, 2, 4, 8):
+            v = b.fadd(v, _shuffle(b, _FLOATS(None), v, [LANES + i - step for i in range(LANES)]))
+        return v
+
+    return _vector(vector), build
+
+
+@intrinsic
+def total(_: Any, vector: Any) -> Any:
+    """Return the sum of the lanes."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        v = args[0]
+        for step in (8, 4, 2, 1):
+            v = b.fadd(v, _shuffle(b, v, v, [i ^ step for i in range(LANES)]))
+        return b.extract_element(v, _I32(0))
+
+    return types.float32(vector), build
+
+
+@intrinsic
+def lane(_: Any, vector: Any, i: Any) -> Any:
+    """Return lane i of a vector."""
+    return types.float32(vector, types.intp), lambda context, b, sig, args: b.extract_element(*args)
+
+
+@intrinsic
+def count_at_most(_: Any, vector: Any, x: Any) -> Any:
+    """Return how many lanes are at most x."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        mask = b.bitcast(b.fcmp_ordered("<=", args[0], _splat(b, args[1])), ir.IntType(LANES))
+        return b.ctpop(b.zext(mask, ir.IntType(64)))
+
+    return types.uint64(vector, types.float32), build
+
+
+@intrinsic
+def trailing_zeros(_: Any, x: Any) -> Any:
+    """Return the position of the lowest set bit of a 64-bit integer."""
+    return x(x), lambda context, b, sig, args: b.cttz(args[0], cgutils.false_bit)
+
+
+def _arithmetic(function: Callable[..., Any], instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, x: Any, y: Any) -> Any:
+        return _vector(x, y), lambda context, b, sig, args: getattr(b, instruction)(
+            *args, flags=["contract"]
+        )
+
+    overload(function)(lambda x, y: (lambda x, y: apply(x, y)) if x == y == _vector else None)
+
+
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")

@@ -1,0 +1,66 @@
+"""Threads for kernels. Work is cut up by the data alone, so results never depend on `n_jobs`."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import Any, Self, TypeVar
+
+import joblib
+import numpy as np
+
+from . import checks
+
+T = TypeVar("T")
+_cores = cache(joblib.cpu_count)
+
+
+class Workers:
+    """A pool of `n_jobs` threads, the caller's included: None is 1, and -1 is every core."""
+
+    def __init__(self, n_jobs: int | None = None) -> None:
+        n_jobs = 1 if n_jobs is None else checks.whole("n_jobs", n_jobs, low=-1024, high=1024)
+        if n_jobs == 0:
+            raise ValueError("n_jobs must be a number of threads, or -1 for every core; got 0")
+        self.count = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs)
+        self._pool = ThreadPoolExecutor(max(1, self.count - 1))
+        self._stopped = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stopped = True  # after Ctrl-C, threads finish only the item in hand
+        self._pool.shutdown()
+
+    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+        """Return `function` of each item, in order. Keep each call well under a second."""
+        items = list(items)
+        results: list[Any] = [None] * len(items)
+        count = max(1, min(self.count, len(items)))
+
+        def share(first: int) -> None:
+            for i in range(first, len(items), count):
+                if not self._stopped:
+                    results[i] = function(items[i])
+
+        others = [self._pool.submit(share, first) for first in range(1, count)]
+        share(0)
+        for other in others:
+            other.result()
+        return results
+
+
+def spans(offsets: np.ndarray, parts: int) -> list[slice]:
+    """Cut rows into at most `parts` nonempty runs of about equal work.
+
+    `offsets[j]` is the work before row j and `offsets[-1]` the total, as in a CSR `indptr`.
+    """
+    cuts = np.searchsorted(offsets, np.linspace(offsets[0], offsets[-1], parts + 1)[1:-1])
+    return [slice(a, b) for a, b in pairwise([0, *cuts.tolist(), len(offsets) - 1]) if a < b]
+
+
+def even_spans(rows: int, size: int) -> list[slice]:
+    """Cut `rows` rows into runs of `size`."""
+    size = max(1, size)
+    return [slice(a, min(a + size, rows)) for a in range(0, rows, size)]

@@ -1,0 +1,1 @@
+"""The generating process and its families."""

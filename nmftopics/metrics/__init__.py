@@ -1,0 +1,1 @@
+"""Scores for a fit, with or without the truth."""

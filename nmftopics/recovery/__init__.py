@@ -1,0 +1,1 @@
+"""Methods that recover B and C from a corpus."""
