@@ -11,6 +11,7 @@ from scipy import sparse
 from . import checks
 from .counts import as_counts, as_weights
 from .random import resolve_seed, stream
+from .text import Tokenizer
 
 
 class Corpus:
@@ -22,7 +23,14 @@ class Corpus:
         X, one row per document. A DataFrame gives the vocabulary and the ids.
     vocabulary : d distinct strings, optional
     ids : n document names, optional
+
+    Attributes
+    ----------
+    tokenizer : Tokenizer or None
+        The settings that made the counts, if they came from texts.
     """
+
+    tokenizer: Tokenizer | None = None
 
     def __init__(
         self, counts: Any, vocabulary: Iterable[str] | None = None, ids: Iterable[Any] | None = None
@@ -58,6 +66,20 @@ class Corpus:
         if np.any(np.abs(exact - X.data) > 1e-5 * exact + 1e-3) or not X.data.all():
             raise ValueError("A times m must be whole counts; m is not the documents' length")
         return cls(X, vocabulary, ids)
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        ids: Iterable[Any] | None = None,
+        stop_words: Iterable[str] | None = None,
+        min_df: int = 1,
+    ) -> "Corpus":
+        """Count the words of each text, as `Tokenizer` says. A text left empty keeps its row."""
+        tokenizer = Tokenizer(() if stop_words is None else stop_words, min_df)
+        corpus = cls(*tokenizer.learn(texts), ids)
+        corpus.tokenizer = tokenizer
+        return corpus
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -98,7 +120,9 @@ class Corpus:
         """Return the documents that a position, slice, index array or mask selects."""
         rows = np.atleast_1d(np.arange(len(self))[documents])
         ids = None if self.ids is None else [self.ids[j] for j in rows]
-        return Corpus(self.counts[rows], self.vocabulary, ids)
+        part = Corpus(self.counts[rows], self.vocabulary, ids)
+        part.tokenizer = self.tokenizer
+        return part
 
     def __len__(self) -> int:
         return self.counts.shape[0]

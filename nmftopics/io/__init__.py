@@ -1,1 +1,1 @@
-"""File formats."""
+"""Corpus files: `read.py` holds the table of formats, and each format has a file."""

@@ -1,0 +1,89 @@
+"""The body that UCI and Matrix Market files share: lines of `row column count`, from 1."""
+
+import io
+import re
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..core import checks
+from ..core.counts import MAX_COUNT, MAX_SIDE
+from .files import damaged
+
+_BLOCK = 2**22  # characters parsed at once: bounds the memory, and the search for a bad line
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_FIELD = re.compile(r"[^ \t\n]+")
+
+
+def check_sizes(path: Path, shape: tuple[int, int], entries: int) -> None:
+    """Refuse a header whose sizes cannot be meant, before anything is allocated."""
+    claim = f"{path}: the header claims {shape[0]:,} × {shape[1]:,} with {entries:,} entries"
+    if min(shape) < 1:
+        raise ValueError(f"{claim}, which is an empty corpus")
+    # Empty rows cost memory and no file space; 2**24 leaves room for hashed vocabularies.
+    if max(shape) > min(MAX_SIDE, 2**24 + 100 * entries):
+        raise ValueError(f"{claim}, which is too large to be true")
+    checks.fits_in_memory(f"{claim}, which", 32 * entries + 16 * sum(shape))
+
+
+def read_triplets(
+    file: IO[str], path: Path, number: int, shape: tuple[int, int], entries: int
+) -> sparse.coo_array:
+    """Read the rest of `file`, whose next line is line `number`."""
+    check_sizes(path, shape, entries)
+    limits = (*shape, MAX_COUNT)
+    parts = [np.empty((3, 0), np.int32)]
+    while block := file.read(_BLOCK) + file.readline():
+        if not block.isspace():
+            part = _parse(block, limits)
+            if part is None:
+                raise _first_fault(path, number, block, limits)
+            parts.append(part)
+        number += block.count("\n")
+    rows, columns, counts = np.concatenate(parts, axis=1)
+    if len(counts) != entries:
+        cause = "it is cut off" if len(counts) < entries else "the header is wrong"
+        raise ValueError(
+            f"{path} has {len(counts):,} entries, but its header says {entries:,}: {cause}"
+        )
+    return sparse.coo_array((counts, (rows - 1, columns - 1)), shape=shape)
+
+
+def _parse(block: str, limits: tuple[int, ...]) -> np.ndarray | None:
+    """Return the block's three columns, or None if any line is bad."""
+    if "\0" in block:  # pandas would end the number there
+        return None
+    try:
+        table = pd.read_csv(
+            io.BytesIO(block.encode()), sep=r"\s+", header=None, na_filter=False, low_memory=False
+        )
+    except ValueError:
+        return None
+    if table.shape[1] != 3 or any(dtype.kind not in "iuf" for dtype in table.dtypes):
+        return None
+    values = table.to_numpy().T
+    largest = values.max(axis=1)
+    if np.any(values.min(axis=1) < (1, 1, 0)) or np.any(largest > limits):
+        return None
+    whole = values.astype(np.int32 if largest.max() <= MAX_SIDE else np.int64)
+    return whole if np.array_equal(whole, values) else None
+
+
+def _first_fault(path: Path, first: int, block: str, limits: tuple[int, ...]) -> ValueError:
+    """Go through a block that `_parse` refused, to say where and why."""
+    for number, line in enumerate(block.split("\n"), first):
+        fields = _FIELD.findall(line)
+        if not fields:
+            continue
+        if len(fields) != 3 or not all(map(_NUMBER.fullmatch, fields)):
+            return damaged(path, number, line, "expected two ids and a count, with spaces between")
+        names = ("first id", "second id", "count")
+        for name, field, low, high in zip(names, fields, (1, 1, 0), limits, strict=True):
+            value = float(field)
+            if not (value.is_integer() and low <= value <= high):
+                cause = f"the {name} must be a whole number from {low} to {high:,}"
+                return damaged(path, number, line, cause)
+    return ValueError(f"{path}: cannot read the entries from line {first} on")
