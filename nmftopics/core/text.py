@@ -13,7 +13,7 @@ from scipy import sparse
 from . import checks
 
 # `regex` counts combining marks and joiners as word characters; `re` cuts Devanagari at each vowel.
-_WORD = regex.compile(r"\w+")
+_WORD = regex.compile(r"[\p{L}\p{N}]\w*(?<!_)")
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -21,8 +21,8 @@ _LETTER = regex.compile(r"\p{L}")
 class Tokenizer:
     """How texts become counts. `Tokenizer(**dataclasses.asdict(t))` equals t, through JSON too.
 
-    A token is a run of letters, marks, digits and underscores that holds a letter, in lower
-    case and NFC.
+    A token is a run of letters, marks, digits and inner underscores that holds a letter, in
+    lower case and NFC.
 
     Parameters
     ----------

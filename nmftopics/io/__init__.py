@@ -1,1 +1,1 @@
-"""Corpus files: `read.py` holds the table of formats, and each format has a file."""
+"""Files. `read.py` holds the table of corpus formats, and each format has a module."""

@@ -1,6 +1,7 @@
 """Matrix Market: a banner, comments, a line of sizes, then the entries."""
 
 import io
+import re
 from pathlib import Path
 
 from scipy import sparse
@@ -9,16 +10,21 @@ from scipy.io import mmread
 from .files import damaged, open_text
 from .triplets import check_sizes, read_triplets
 
+_BANNER = re.compile(
+    r"%%matrixmarket matrix (coordinate|array) (real|(?:unsigned-)?integer|pattern) "
+    r"(general|symmetric)"
+)
+
 
 def read_matrix_market(path: Path) -> sparse.coo_array:
     """Return the matrix as the file holds it; the format does not say which side is documents."""
     with open_text(path) as file:
         banner = file.readline()
-        words = banner.lower().split()
-        if len(words) != 5 or words[:2] != ["%%matrixmarket", "matrix"]:
+        kind = _BANNER.fullmatch(" ".join(banner.lower().split()))
+        if not kind:
             example = "%%MatrixMarket matrix coordinate integer general"
             raise damaged(path, 1, banner, f"expected a banner such as {example!r}")
-        layout, field, symmetry = words[2:]
+        layout, field, symmetry = kind.groups()
         field = "real" if field.endswith("integer") else field  # SciPy would cut 1.5 down to 1
 
         number = 2
@@ -35,8 +41,8 @@ def read_matrix_market(path: Path) -> sparse.coo_array:
         if (layout, field, symmetry) == ("coordinate", "real", "general"):
             return read_triplets(file, path, number + 1, shape, entries)
         check_sizes(path, shape, entries)
-        if symmetry != "general" and shape[0] != shape[1]:
-            raise damaged(path, number, line, f"a {symmetry} matrix must be square")
+        if symmetry == "symmetric" and shape[0] != shape[1]:
+            raise damaged(path, number, line, "a symmetric matrix must be square")
         # Bare comment lines keep the line numbers in SciPy's messages true.
         header = f"%%MatrixMarket matrix {layout} {field} {symmetry}\n" + "%\n" * (number - 2)
         content = f"{header}{line}{file.read()}\n".encode()

@@ -1,0 +1,164 @@
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from scipy import sparse
+from scipy.io import mmwrite
+
+from nmftopics import read_corpus
+from nmftopics.io import triplets
+
+X = [[2, 0, 1], [0, 0, 0], [0, 12, 0], [0, 0, 0]]
+WORDS = ["null", "café", "new york"]
+BODY = "1 1 2\n1 3 1\n3 2 12\n"
+BANNER = "%%MatrixMarket matrix coordinate integer general\n"
+HEADERS = {"c.uci": "4\n3\n3\n", "c.mtx": BANNER + "% a comment\n4 3 3\n"}  # three lines each
+each_format = pytest.mark.parametrize("name", HEADERS)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        data = content.encode() if isinstance(content, str) else content
+        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "vocabulary"),
+    [
+        ("docword.kos.txt.gz", "c.uci", "vocab.kos.txt"),
+        ("c.uci", "c.uci", "c.uci.vocab"),
+        ("counts.mtx.gz", "c.mtx", "vocab.txt.gz"),
+        ("C.MM", "c.mtx", "C.vocab"),
+    ],
+)
+def test_format_and_vocabulary_are_found(write, name, header, vocabulary):
+    write(vocabulary, "\n".join(WORDS))
+    corpus = read_corpus(write(name, HEADERS[header] + BODY))
+    assert corpus.counts.toarray().tolist() == X
+    assert corpus.vocabulary == WORDS
+
+
+@each_format
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "    \n"),
+        lambda text: text.replace(" 1", "\t1"),
+        lambda text: text.replace("12\n", "1.2e1\n"),
+        lambda text: text + "\n \n",
+        str.rstrip,
+    ],
+)
+def test_files_as_people_save_them(write, name, change):
+    write("vocab.txt", change("\n".join(WORDS) + "\n"))
+    corpus = read_corpus(write(name, change(HEADERS[name] + BODY)))
+    assert (corpus.counts.toarray().tolist(), corpus.vocabulary) == (X, WORDS)
+
+
+@given(
+    arrays(np.int64, array_shapes(min_dims=2, max_dims=2), elements=st.integers(0, 2**40)),
+    st.sampled_from([np.asarray, np.float64, sparse.coo_array]),
+    st.booleans(),
+)
+def test_reads_what_scipy_writes(tmp_path_factory, counts, container, symmetric):
+    if symmetric:
+        counts = (counts % 5) @ (counts % 5).T
+    path = tmp_path_factory.mktemp("scipy") / "c.mtx"
+    mmwrite(path, container(counts))
+    assert np.array_equal(read_corpus(path, rows="documents").counts.toarray(), counts)
+
+
+def test_orientation_by_vocabulary_or_option_and_never_silently(write):
+    path = write("c.mtx", BANNER + "3 4 3\n1 1 2\n3 1 1\n2 3 12\n")
+    with pytest.warns(UserWarning, match="rows='terms'"):
+        assert read_corpus(path).shape == (3, 4)
+    assert read_corpus(path, rows="terms").counts.toarray().tolist() == X
+    write("vocab.txt", "\n".join(WORDS))
+    assert read_corpus(path).counts.toarray().tolist() == X
+    with pytest.raises(ValueError, match=r"vocab.txt has 3 words, but .*c.mtx has 4 terms"):
+        read_corpus(path, rows="documents")
+    assert read_corpus(path, rows="documents", vocabulary=False).vocabulary is None
+
+
+def test_repeated_gene_symbols_stay_apart(write):
+    write("features.tsv.gz", "E1\tCD4\tGene\nE2\tCD8\tGene\nE3\tCD4\tGene\n")
+    corpus = read_corpus(write("matrix.mtx.gz", BANNER + "3 2 1\n3 1 5\n"))
+    assert corpus.vocabulary == ["CD4", "CD8", "CD4#2"]
+    assert corpus.counts.toarray().tolist() == [[0, 0, 5], [0, 0, 0]]
+
+
+@each_format
+@pytest.mark.parametrize("block", [1, 2**22])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("0 1 1", "first id must be a whole number from 1 to 4"),
+        ("1 4 1", "second id must be a whole number from 1 to 3"),
+        ("1 2 -1", "count must be a whole"),
+        ("1 2 1.5", "count must be a whole"),
+        ("1 2 " + "9" * 30, "count must be a whole"),
+        ("1 2 1e999", "count must be a whole"),
+        ("1 2 nan", "expected two ids and a count"),
+        ("1 2 1,200", "expected two ids and a count"),
+        ("1 2 1\x002", "expected two ids and a count"),
+        ("1 2", "expected two ids and a count"),
+        ("1 2 3 4", "expected two ids and a count"),
+    ],
+)
+def test_a_damaged_line_is_named(write, monkeypatch, name, block, line, cause):
+    monkeypatch.setattr(triplets, "_BLOCK", block)
+    with pytest.raises(ValueError, match=f"{name}, line 6: .*{cause}"):
+        read_corpus(write(name, f"{HEADERS[name]}1 1 2\n\n{line}\n3 2 12\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("c.uci", "", "line 1: expected the number of documents; found the end"),
+        ("c.uci", "4\n-3\n3\n", "line 2: expected the number of words"),
+        ("c.uci", BODY, "line 1: expected the number of documents"),
+        ("c.uci", "4\n3\n4\n" + BODY, "3 entries, but its header says 4: it is cut off"),
+        ("c.uci", "4\n3\n2\n" + BODY, "the header is wrong"),
+        ("c.uci", "0\n3\n0\n", "empty corpus"),
+        ("c.uci", "100000000\n3\n3\n" + BODY, "too large to be true"),
+        ("c.uci", f"4\n3\n{10**15}\n" + BODY, "GB of memory"),
+        ("c.uci", "4\n3\n0\n".encode("utf-16"), "not UTF-8"),
+        ("c.mtx", "4 3 3\n" + BODY, "line 1: expected a banner"),
+        ("c.mtx", BANNER + "4 3\n", "line 2: expected the numbers of rows, columns, entries"),
+        ("c.mtx", BANNER + f"3 {10**30} 3\n" + BODY, "too large to be true"),
+        ("c.mtx", "%%MatrixMarket matrix array real general\n9999999 9999999\n", "GB of memory"),
+        ("c.mtx", "%%MatrixMarket matrix array integer general\n1 1\n1.5\n", "fractional"),
+        ("c.mtx", "%%MatrixMarket matrix array real general\n%\n1 2\n1\n1,2\n", "line 5"),
+        ("c.mtx", "%%MatrixMarket matrix coordinate pattern general\n%\n1 1 1\n2 1\n", "Line 4"),
+        ("c.txt", BODY, "pass format="),
+    ],
+)
+def test_a_damaged_file_is_named(write, name, content, message):
+    with pytest.raises(ValueError, match=f"{name}.*{message}"):
+        read_corpus(write(name, content), rows="documents")
+
+
+def test_cut_off_gzip(write):
+    path = write("c.uci.gz", HEADERS["c.uci"] + BODY)
+    path.write_bytes(path.read_bytes()[:-10])
+    with pytest.raises(ValueError, match=r"c.uci.gz is cut off"):
+        read_corpus(path)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [("a\n\nb\nc", "line 2: expected a word"), ("a\nb\na", "line 3: .*already on line 1")],
+)
+def test_a_damaged_vocabulary_is_named(write, words, message):
+    path = write("counts", HEADERS["c.uci"] + BODY)
+    with pytest.raises(ValueError, match=f"words, {message}"):
+        read_corpus(path, format="uci", vocabulary=write("words", words))
