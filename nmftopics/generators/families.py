@@ -1,0 +1,107 @@
+"""`generate`: a family or a recipe, plus settings, gives B, C, lengths and then a corpus."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from ..core import checks
+from ..core.random import resolve_seed, stream
+from ..core.recipes import read_recipe
+from ..core.synthetic import SyntheticCorpus, sole_support
+from .departures import NOISE, ON_MIXTURES, SHAPING, Table
+from .process import check_size, checked_lengths, draw_corpus
+from .settings import Settings, build, call, complete, function, given_sizes, overlay
+from .topics import bar_sizes
+
+DEFAULTS: Settings = {"d": 1000, "r": 10, "n": 2000, "m": 100, "lengths": "fixed"}
+FAMILIES: dict[str, Settings] = {
+    "idealized": {"topics": "blocks", "mixtures": "pure"},
+    "pure": {"topics": "dirichlet", "mixtures": "pure"},
+    "separable": {"topics": "blocks", "mixtures": "dirichlet"},
+    "anchored": {"topics": "dirichlet", "mixtures": "dirichlet", "anchors": 1},
+    "lda": {"topics": "dirichlet", "mixtures": "dirichlet"},
+    "dominant": {"topics": "catchwords", "mixtures": "dominant"},
+    "correlated": {"topics": "dirichlet", "mixtures": "logistic_normal"},
+    "bars": {"topics": "bars", "mixtures": "dirichlet", "alpha": 1},
+}
+
+
+def generate(
+    family_or_recipe: str | os.PathLike[str] = "lda",
+    *,
+    seed: int | None = None,
+    keep_topics: bool = False,
+    n_jobs: int | None = -1,
+    **settings: Any,
+) -> SyntheticCorpus:
+    """Draw B and C, and a corpus from them.
+
+    Parameters
+    ----------
+    family_or_recipe : str or path
+        idealized, pure, separable, anchored, lda, dominant, correlated or bars; the name of a
+        shipped recipe; or a TOML file of settings.
+    seed, keep_topics, n_jobs
+        As for `sample`. B, C, the lengths and the tokens each have their own stream.
+    **settings
+        The sizes `d`, `r`, `n` and `m`; the parts `topics`, `mixtures` and `lengths`, each a
+        name, an array or a function; those parts' own parameters, such as `alpha` and `beta`;
+        and departures, such as `leak`. docs/generators.md lists them all.
+
+    Examples
+    --------
+    >>> generate("idealized", d=60, r=3, n=200, m=20, seed=0).assumptions["separable"]
+    True
+    """
+    recipe = resolve(family_or_recipe, settings)
+    seed = resolve_seed(seed)
+    d, r, n = (recipe[size] for size in "drn")
+
+    def part(slot: str, **sizes: int) -> np.ndarray:
+        return build(slot, recipe, rng=stream(seed, slot), n_jobs=n_jobs, **sizes)
+
+    def depart(table: Table, name: str, matrix: np.ndarray) -> np.ndarray:
+        for setting in filter(recipe.__contains__, table):
+            matrix = call(table[setting], recipe | {name: matrix, "rng": stream(seed, setting)})
+        return matrix
+
+    check_size(d, r, n)
+    lengths = checked_lengths("lengths", part("lengths"), n)
+    check_size(d, r, n, lengths, keep_topics)
+    shared = d - r * recipe.get("anchors", 0)
+    if shared < 0:
+        raise ValueError(
+            f"anchors={recipe['anchors']:,} for each of r={r:,} topics need more terms than d={d:,}"
+        )
+    B = depart(SHAPING, "B", part("topics", d=shared) if shared else np.empty((0, r)))
+    term_labels = sole_support(B)
+    B = depart(NOISE, "B", B)
+    C = depart(ON_MIXTURES, "C", part("mixtures"))
+    corpus, assignments = draw_corpus(B, C, lengths, seed, keep_topics, n_jobs)
+    return SyntheticCorpus(corpus, B, C, seed, recipe, term_labels, assignments)
+
+
+def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:
+    """Return every setting in force: the caller's, over the recipe's, over the family's."""
+    if isinstance(source, str) and source in FAMILIES:
+        recipe = {"family": source}
+    else:
+        recipe = read_recipe("generators", source, "family or recipe", FAMILIES)
+    family = checks.choice("family", (recipe | changes).get("family", "lda"), FAMILIES)
+    defaults = FAMILIES[family]
+    parts = {slot: defaults[slot] for slot in ("topics", "mixtures")}
+    given = {k: v for k, v in overlay(parts | recipe, changes).items() if v is not None}
+    given.pop("family", None)
+    if "m" in given and "lengths" in given and function("lengths", given["lengths"]) is None:
+        raise ValueError("m is unused when lengths is an array; give one of them")
+    if "alpha_sum" in given:  # it stands in for a family's alpha
+        defaults = {name: value for name, value in defaults.items() if name != "alpha"}
+
+    settings = overlay(defaults, given)
+    if "anchors" in settings or "anchor_mass" in settings:
+        settings["anchors"] = checks.whole("anchors", settings.get("anchors", 1), low=0)
+    sizes = given_sizes(settings)
+    if family == "bars":
+        sizes |= bar_sizes(sizes.get("d"), sizes.get("r"))
+    return {"family": family} | complete(overlay(DEFAULTS, settings | sizes))

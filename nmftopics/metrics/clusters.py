@@ -1,0 +1,67 @@
+"""Scores for the term clusters S_l and the document clusters T_l."""
+
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ..core import checks
+from ..core.components import components
+from ..core.corpus import Corpus
+
+
+def clustering_accuracy(true_labels: Any, labels: Any, weights: Any = None) -> float:
+    """Return the share of items in the right cluster, under the best one-to-one renaming.
+
+    Parameters
+    ----------
+    true_labels, labels : arrays of whole numbers
+        -1 is unassigned: such an item is wrong in `labels`, and left out in `true_labels`.
+    weights : array, optional
+        What each item counts for: a term's frequency, for example.
+    """
+    truth, found = _labels("true_labels", true_labels), _labels("labels", labels)
+    if len(truth) != len(found):
+        raise ValueError(f"true_labels has {len(truth):,} items, but labels has {len(found):,}")
+    weights = checks.vector("weights", 1 if weights is None else weights, len(truth))
+    total = weights[truth >= 0].sum()
+    if total == 0:
+        raise ValueError("nothing to score: true_labels is -1, or weights is 0, for every item")
+    assigned = (truth >= 0) & (found >= 0)
+    true_names, rows = np.unique(truth[assigned], return_inverse=True)
+    names, columns = np.unique(found[assigned], return_inverse=True)
+    shape = len(true_names), len(names)
+    checks.fits_in_memory(f"matching {shape[0]:,} labels to {shape[1]:,}", 16 * shape[0] * shape[1])
+    overlap = np.zeros(shape)
+    np.add.at(overlap, (rows, columns), weights[assigned])
+    return min(float(overlap[linear_sum_assignment(overlap, maximize=True)].sum() / total), 1.0)
+
+
+def largest_component_mass(B: Any, corpus: Any) -> np.ndarray:
+    """Return, for each topic, the most of its true mass that one connected component holds.
+
+    Terms are linked when they share a document, and an unseen term is a component of its own.
+
+    Parameters
+    ----------
+    B : array, d × r
+    corpus : Corpus, or counts, n × d
+    """
+    B = checks.stochastic("B", B)
+    X = (corpus if isinstance(corpus, Corpus) else Corpus(corpus)).counts
+    if X.shape[1] != len(B):
+        raise ValueError(f"B has {len(B):,} terms, but corpus has {X.shape[1]:,}")
+    component, _ = components(X)
+    return np.array([np.bincount(component, topic).max() for topic in B.T])
+
+
+def _labels(name: str, value: Any) -> np.ndarray:
+    if value is None:
+        raise ValueError(f"{name} is None: only disjoint topics and pure documents have clusters")
+    labels = np.asarray(value)
+    if labels.ndim != 1 or labels.size == 0:
+        raise ValueError(f"{name} must be a nonempty list of labels; got shape {labels.shape}")
+    numeric = labels.dtype.kind in "biuf" and np.isfinite(labels).all()
+    if not numeric or (labels % 1).any() or labels.min() < -1:
+        raise ValueError(f"{name} must be whole numbers from 0 up, or -1 for unassigned")
+    return labels
