@@ -1,0 +1,37 @@
+"""Time work without Numba's compilation, and say when that is going on."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba.core import event
+
+T = TypeVar("T")
+
+
+class Stopwatch(event.Listener):
+    """Times calls. The first one that has to compile prints a notice."""
+
+    def __init__(self) -> None:
+        self._announced = False
+
+    def time(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> tuple[T, float]:
+        """Return the result, and the seconds taken apart from compiling or loading kernels."""
+        compiling: list[float] = []
+        with (
+            event.install_listener("numba:compile", self),  # not raised for a cached kernel
+            event.install_timer("numba:compiler_lock", compiling.append),
+        ):
+            start = time.perf_counter()
+            result = function(*args, **kwargs)
+            seconds = time.perf_counter() - start
+        return result, seconds - sum(compiling)
+
+    def on_start(self, event: Any) -> None:
+        if not self._announced:
+            self._announced = True
+            print("Compiling kernels for this machine; later runs skip this...", file=sys.stderr)
+
+    def on_end(self, event: Any) -> None:
+        pass
