@@ -43,6 +43,11 @@ def choice(name: str, value: Any, options: Iterable[str]) -> str:
     raise ValueError(f"unknown {name} {value!r}{hint}; choose from {', '.join(options)}")
 
 
+def is_auto(name: str, value: Any) -> bool:
+    """Tell whether a setting is "auto", refusing any other string."""
+    return isinstance(value, str) and bool(choice(name, value, ["auto"]))
+
+
 def floats(name: str, value: Any) -> np.ndarray:
     """Check for an array of finite, nonnegative numbers; return it dense, in float64."""
     try:
@@ -56,9 +61,7 @@ def floats(name: str, value: Any) -> np.ndarray:
     return array
 
 
-def vector(
-    name: str, value: Any, size: int, low: float = 0, high: float = math.inf
-) -> np.ndarray:
+def vector(name: str, value: Any, size: int, low: float = 0, high: float = math.inf) -> np.ndarray:
     """Check for one number, or `size` of them, in [low, high]; return `size` of them."""
     array = floats(name, value)
     if array.shape not in ((), (size,)):

@@ -116,6 +116,15 @@ def splat(_: Any, x: Any) -> Any:
 
 
 @intrinsic
+def positive(_: Any, vector: Any) -> Any:
+    """Return the vector with negative lanes set to 0."""
+    zero = _FLOATS(None)
+    return _vector(vector), lambda context, b, sig, args: b.select(
+        b.fcmp_ordered(">", args[0], zero), args[0], zero
+    )
+
+
+@intrinsic
 def running_sum(_: Any, vector: Any) -> Any:
     """Return the cumulative sum across lanes."""
 

@@ -1,0 +1,29 @@
+"""Bring new documents into a model's term order."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from .corpus import Corpus
+
+
+def as_texts(X: Any) -> list[str] | None:
+    """Return X as a list of strings if that is what it holds."""
+    if isinstance(X, str):
+        raise ValueError("X is one string; pass a list of documents")
+    flat = isinstance(X, list | tuple) or (getattr(X, "ndim", 0) == 1 and not sparse.issparse(X))
+    return list(X) if flat and isinstance(next(iter(X), None), str) else None
+
+
+def by_word(corpus: Corpus, vocabulary: list[str]) -> sparse.csr_array:
+    """Return the counts of the words of `vocabulary`, in its order. Other words drop out."""
+    if corpus.vocabulary == vocabulary:
+        return corpus.counts
+    place = {word: i for i, word in enumerate(vocabulary)}
+    new = np.array([place.get(word, -1) for word in corpus.vocabulary or ()])
+    old = np.flatnonzero(new >= 0)
+    move = sparse.csr_array(
+        (np.ones(len(old), np.int32), (old, new[old])), shape=(len(new), len(vocabulary))
+    )
+    return Corpus(corpus.counts @ move).counts

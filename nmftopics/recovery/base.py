@@ -1,0 +1,126 @@
+"""What every estimator shares: checks on input, threads, fold-in and reading a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import ThreadpoolController
+
+from ..core import checks
+from ..core.alignment import as_texts, by_word
+from ..core.corpus import Corpus
+from ..core.counts import A_FOR_X, columns_sum_to_one
+from ..core.fold_in import fold_in
+from ..core.text import Tokenizer
+from ..core.threads import Workers
+
+_libraries = cache(ThreadpoolController)
+
+
+@contextmanager
+def own_threads(n_jobs: int | None) -> Iterator[Workers]:
+    """Give a pool of workers and hold BLAS to one thread, since its bits depend on the count."""
+    with _libraries().limit(limits=1), Workers(n_jobs) as workers:
+        yield workers
+
+
+class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
+    """A scikit-learn estimator of B and C. A method supplies `_fit`.
+
+    Attributes
+    ----------
+    B_, C_ : ndarray, d × r and r × n
+        The topics, and the method's own mixtures for the training documents.
+    alpha_ : ndarray of r numbers
+        The Dirichlet prior that `transform` uses.
+    vocabulary_ : list of str, or None
+    """
+
+    n_components: Any
+    n_jobs: int | None
+    B_: np.ndarray
+    C_: np.ndarray
+    alpha_: np.ndarray
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        """Check the settings, then set `B_`, `C_` and `alpha_`."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit to a Corpus or to whole counts X (n × d). `y` is ignored."""
+        corpus = X if isinstance(X, Corpus) else Corpus(X)
+        if corpus.counts.nnz == 0:
+            raise ValueError("X is empty: none of its documents has a token")
+        # With m = 1, A is whole too. Real counts do not have 50 terms that each occur once.
+        if corpus is not X and corpus.counts.nnz >= 50 and columns_sum_to_one(corpus.counts):
+            raise ValueError(f"the columns of X sum to 1, so it looks like A; {A_FOR_X}")
+        with own_threads(self.n_jobs) as workers:
+            self._fit(corpus, workers)
+        self.vocabulary_ = corpus.vocabulary
+        self.tokenizer_ = corpus.tokenizer
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Return the mixtures (n × r) of a Corpus, counts or a list of strings, by fold-in."""
+        check_is_fitted(self, "B_")
+        counts = self._aligned(X)
+        with Workers(self.n_jobs) as workers:
+            return fold_in(counts, self.B_, self.alpha_, workers)
+
+    def top_words(self, k: int = 10) -> list[list[Any]]:
+        """Return each topic's k likeliest words (term numbers, without a vocabulary)."""
+        check_is_fitted(self, "B_")
+        order = np.argsort(-self.B_.T, axis=1, kind="stable")[:, : checks.whole("k", k)]
+        if self.vocabulary_ is None:
+            return order.tolist()
+        return [[self.vocabulary_[i] for i in row] for row in order]
+
+    @property
+    def components_(self) -> np.ndarray:
+        """`B_.T`, as scikit-learn has it."""
+        return self.B_.T
+
+    @property
+    def n_components_(self) -> int:
+        """The number of topics."""
+        return self.B_.shape[1]
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of terms."""
+        return self.B_.shape[0]
+
+    _n_features_out = n_components_
+
+    def _aligned(self, X: Any) -> sparse.csr_array:
+        """Return X's counts in the model's term order: by word where both sides have words."""
+        if (texts := as_texts(X)) is not None:
+            if self.vocabulary_ is None:
+                raise ValueError("X is text, but the model was fitted without a vocabulary")
+            return (self.tokenizer_ or Tokenizer()).count(texts, self.vocabulary_)
+        corpus = X if isinstance(X, Corpus) else Corpus(X)
+        if self.vocabulary_ is not None and corpus.vocabulary is not None:
+            return by_word(corpus, self.vocabulary_)
+        if corpus.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {corpus.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input: one column for each term"
+            )
+        return corpus.counts
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+
+def check_outputs_fit(corpus: Corpus, r: int, copies: float = 2) -> None:
+    """Refuse a fit whose B and C, with `copies` of working space, would not fit in memory."""
+    n, d = corpus.shape
+    checks.fits_in_memory(f"n_components={r:,} with d={d:,} and n={n:,}", 8 * copies * r * (n + d))

@@ -1,0 +1,113 @@
+"""Evidence and prior learning for Dirichlet-multinomial counts, from tallies of their values."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+from ..core.jit import kernel
+from ..core.threads import Workers, even_spans
+
+SMALLEST, LARGEST = 1e-12, 1e6  # priors that float32 kernels can multiply safely
+_POOLED = 1024  # larger counts seldom repeat
+
+
+@dataclass
+class Tally:
+    """Draws from Dirichlet-multinomials with one prior, reduced to what the evidence needs.
+
+    Coordinate `index[e]` has the count `value[e]` in `times[e]` draws; zeros are left out.
+    `sizes` are the draws' distinct totals, and `size_times` how often each occurs.
+    """
+
+    index: np.ndarray
+    value: np.ndarray
+    times: np.ndarray
+    sizes: np.ndarray
+    size_times: np.ndarray
+
+    @classmethod
+    def of_columns(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
+        """Tally int32 counts with one draw in each column, such as term-topic counts."""
+        blocks = even_spans(len(counts), min(4096, 2**20 // counts.shape[1]))
+        parts = workers.map(lambda rows: _tally(counts[rows], rows.start), blocks)
+        index, value, times = np.concatenate(parts, axis=1)
+        return cls(index, value, times, *np.unique(sizes, return_counts=True))
+
+    @classmethod
+    def of_rows(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
+        """Tally counts with one draw in each row, such as document-topic counts."""
+        parts = workers.map(
+            lambda rows: _tally(counts[rows].T.astype(np.int32, order="C"), 0),
+            even_spans(len(counts), 2**18 // counts.shape[1]),
+        )
+        index, value, times = np.concatenate(parts, axis=1)
+        pairs, which = np.unique(index << 32 | value, return_inverse=True)
+        times = np.bincount(which, times).astype(np.int64)
+        return cls(pairs >> 32, pairs & 0xFFFFFFFF, times, *np.unique(sizes, return_counts=True))
+
+    def evidence(self, prior: np.ndarray) -> float:
+        """Return ln p of the draws' token sequences."""
+        cells = gammaln(prior[self.index] + self.value) - gammaln(prior)[self.index]
+        totals = gammaln(prior.sum() + self.sizes) - gammaln(prior.sum())
+        return float(self.times @ cells - self.size_times @ totals)
+
+    def learn(self, prior: np.ndarray, steps: int) -> np.ndarray:
+        """Return the prior after some steps of Minka's fixed point.
+
+        0.1 is added to each numerator, so that an unused coordinate keeps a little mass.
+        """
+        first = np.zeros_like(self.sizes)
+        for _ in range(steps):
+            below = _slopes(first, self.sizes, self.size_times, prior.sum(keepdims=True))
+            above = prior * _slopes(self.index, self.value, self.times, prior) + 0.1
+            prior = np.minimum(np.maximum(above / below, SMALLEST), LARGEST)
+        return prior
+
+
+@kernel
+def _tally(counts: np.ndarray, offset: int) -> np.ndarray:
+    """Return the rows index, value and times for each row's nonzero counts."""
+    nonzero = 0
+    for i in range(len(counts)):
+        for k in range(counts.shape[1]):
+            nonzero += counts[i, k] != 0
+    out = np.empty((nonzero + 1, 3), np.int64)
+    values, seen = np.empty(counts.shape[1] + 1, np.uint32), np.zeros(_POOLED + 1, np.int64)
+    e = 0
+    for i in range(len(counts)):
+        size, first = np.uint64(0), e
+        for k in range(counts.shape[1]):
+            values[size] = counts[i, k]
+            size += np.uint64(counts[i, k] != 0)
+        for value in values[:size]:
+            slot = min(value, np.uint32(_POOLED))
+            out[e, 1] = value
+            e += (seen[slot] == 0) | (slot == _POOLED)
+            seen[slot] += 1
+        for f in range(first, e):
+            slot = min(out[f, 1], _POOLED)
+            out[f, 0], out[f, 2] = offset + i, seen[slot] if slot < _POOLED else 1
+            seen[slot] = 0
+    return out[:e].T
+
+
+@kernel
+def _slopes(
+    index: np.ndarray, value: np.ndarray, times: np.ndarray, prior: np.ndarray
+) -> np.ndarray:
+    """Return, for each coordinate, the sum of ψ(prior + count) - ψ(prior)."""
+    sums = np.zeros(len(prior))
+    for e in range(len(index)):
+        a, steps = prior[index[e]], min(value[e], 6)
+        top, bottom = 0.0, 1.0  # 1/a + 1/(a + 1) + ... as one fraction
+        for t in range(steps):
+            top, bottom = top * (a + t) + bottom, bottom * (a + t)
+        slope = top / bottom
+        if value[e] > steps:  # ψ(x + 1/2) = ln x + 1/(24 x²) - 7/(960 x⁴) + ...
+            x, y = a + value[e] - 0.5, a + steps - 0.5
+            u, v = 1 / (x * x), 1 / (y * y)
+            slope += math.log(x / y) + (u - v) * (1 / 24 - 7 / 960 * (u + v))
+        sums[index[e]] += times[e] * slope
+    return sums

@@ -1,0 +1,12 @@
+"""The table of methods. The command line and the shared estimator tests read it."""
+
+from .anchor_words import AnchorWords
+from .base import TopicEstimator
+from .block_clustering import BlockClustering
+from .gibbs.estimator import GibbsLDA
+
+METHODS: dict[str, type[TopicEstimator]] = {
+    "block_clustering": BlockClustering,
+    "anchor_words": AnchorWords,
+    "gibbs": GibbsLDA,
+}
