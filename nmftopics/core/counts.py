@@ -42,7 +42,7 @@ def as_weights(name: str, value: Any) -> sparse.csr_array:
         )
     index = np.int32 if X.nnz <= MAX_SIDE else np.int64
     # One layout and writable arrays, so that each kernel compiles once.
-    X.indices, X.indptr = (np.require(a, index, "CW") for a in (X.indices, X.indptr))
+    X.indices, X.indptr = (np.require(a, index, ["C", "W"]) for a in (X.indices, X.indptr))
     return X
 
 
@@ -62,7 +62,7 @@ def as_counts(name: str, value: Any) -> sparse.csr_array:
     largest = X.data.max(initial=0).item()
     if largest > MAX_SIDE and X.data.sum(dtype=np.float64) > MAX_COUNT:
         raise ValueError(f"{name} holds more than the limit of 2**53 tokens")
-    X.data = np.require(X.data, np.int32 if largest <= MAX_SIDE else np.int64, "CW")
+    X.data = np.require(X.data, np.int32 if largest <= MAX_SIDE else np.int64, ["C", "W"])
     return X
 
 

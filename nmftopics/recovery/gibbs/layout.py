@@ -95,8 +95,8 @@ class Layout:
                 cells[a][b].append(piece)
         idle = Piece(-1, np.empty(0, np.uint64), np.empty(0, np.uint8))
         self.rounds: list[tuple[Piece, ...]] = []
-        for turn in range(blocks):
-            lanes = (cells[(b + turn) % blocks][b] for b in range(blocks))
+        for shift in range(blocks):
+            lanes = (cells[(b + shift) % blocks][b] for b in range(blocks))
             self.rounds += zip_longest(*lanes, fillvalue=idle)
 
     def assignments(self, workers: Workers) -> np.ndarray:
@@ -183,7 +183,7 @@ def _schedule(tokens: np.ndarray, batch: int, d: int) -> np.ndarray:
                 end[slot] = opened
             token = source[head[slot]]
             row = unpack(token)[1]
-            free = np.int64(taken_by[row] != batches)
+            free = int(taken_by[row] != batches)
             taken_by[row] = batches
             tokens[written + size] = token
             head[slot] += free

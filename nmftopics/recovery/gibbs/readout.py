@@ -22,7 +22,8 @@ class Average:
     @classmethod
     def empty(cls, n: int, d: int, r: int, spread: bool = False) -> "Average":
         """Return an average of no read-outs."""
-        return cls(*(np.zeros((rows, r)) for rows in (d, n, d * spread, n * spread)))
+        B, C, B_squared, C_squared = (np.zeros((k, r)) for k in (d, n, d * spread, n * spread))
+        return cls(B, C, B_squared, C_squared)
 
     @classmethod
     def of(cls, chain: Chain) -> "Average":

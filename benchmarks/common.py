@@ -1,0 +1,100 @@
+"""What the benchmarks share: real corpora, peers behind one interface, and tables in the docs."""
+
+import os
+import platform
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import nmftopics as nt
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+@cache
+def real(name: str) -> nt.Corpus:
+    """Read a public corpus from the folder in NMFTOPICS_DATA, without unused terms."""
+    root = Path(os.environ["NMFTOPICS_DATA"])
+    if name in ("kos", "nips"):
+        corpus = nt.read_corpus(root / name / f"docword.{name}.txt.gz")
+    elif name == "20ng":
+        corpus = nt.read_corpus(root / "20ng/counts.mtx.gz")
+    else:
+        file = {"snippets": "search_snippets/text.txt.gz", "cisi": "cisi/docs.tsv.gz"}[name]
+        table = pd.read_csv(root / file, sep="\t", header=None, quoting=3, na_filter=False)
+        corpus = nt.Corpus.from_texts(table.iloc[:, -1])
+    return nt.Corpus(corpus.counts[corpus.lengths > 0][:, corpus.frequencies > 0])
+
+
+@dataclass
+class Fit:
+    """A method's B and C, and the seconds that fitting took."""
+
+    B: np.ndarray
+    C: np.ndarray | None
+    seconds: float
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def ours(model, corpus: nt.Corpus) -> Fit:
+    seconds = timed(lambda: model.fit(corpus.counts))
+    return Fit(model.B_, model.C_, seconds)
+
+
+def token_lists(corpus: nt.Corpus) -> list[list[str]]:
+    X, words = corpus.counts, np.arange(corpus.shape[1]).astype(str).astype(object)
+    tokens = np.split(words[np.repeat(X.indices, X.data)], np.cumsum(corpus.lengths)[:-1])
+    return [document.tolist() for document in tokens]
+
+
+def _by_term(topics: np.ndarray, words: list[str], d: int) -> np.ndarray:
+    B = np.zeros((d, len(topics)))
+    B[np.array(words, int)] = topics.T
+    return B / B.sum(axis=0)
+
+
+def tomotopy_fit(corpus: nt.Corpus, r: int, sweeps: int, threads: int, learn=True, **more) -> Fit:
+    """Fit tomotopy. Handing it the documents and reading its results are not timed."""
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=r, **{"seed": 0, **more})
+    if not learn:
+        model.optim_interval = 0
+    for document in token_lists(corpus):
+        model.add_doc(document)
+    seconds = timed(lambda: model.train(sweeps, workers=threads))
+    topics = np.array([model.get_topic_word_dist(k) for k in range(r)])
+    C = np.array([document.get_topic_dist() for document in model.docs], float).T
+    return Fit(_by_term(topics, list(model.used_vocabs), corpus.shape[1]), C / C.sum(0), seconds)
+
+
+def topica_fit(corpus: nt.Corpus, r: int, threads: int, fit: dict, **more) -> Fit:
+    """Fit topica. Handing it the documents and reading its results are not timed."""
+    import topica
+
+    documents = topica.Corpus.from_documents(token_lists(corpus))
+    model = topica.LDA(r, num_threads=threads, **more)
+    seconds = timed(lambda: model.fit(documents, progress=False, keep_theta_draws=False, **fit))
+    B = _by_term(np.asarray(model.topic_word), model.vocabulary, corpus.shape[1])
+    return Fit(B, np.asarray(model.doc_topic).T, seconds)
+
+
+def publish(name: str, rows: list[dict], write: bool) -> None:
+    """Print a Markdown table, and put it between its markers in docs/ if `write`."""
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(str, row.values()) for row in rows)]
+    table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    print(f"\n{name} ({platform.machine()}, {os.cpu_count()} cores)\n\n{table}")
+    pattern = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    for page in DOCS.glob("*.md") if write else ():
+        page.write_text(pattern.sub(table, page.read_text("utf-8")), "utf-8")

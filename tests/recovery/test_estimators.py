@@ -1,0 +1,133 @@
+"""The rules that every estimator in the table of methods keeps."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import nmftopics as nt
+from nmftopics.recovery.methods import METHODS
+
+SIX = np.kron(np.eye(3, dtype=int), [[3, 1], [1, 3]])
+
+
+@pytest.fixture(params=METHODS)
+def make(request):
+    return lambda r, **more: METHODS[request.param](r, **{"random_state": 0, **more})
+
+
+@pytest.fixture(scope="module")
+def data():
+    return nt.generate("idealized", d=60, r=3, n=300, m=30, leak=0.05, seed=0)
+
+
+def whole(X):
+    """Scale up and round scikit-learn's fractional inputs; leave bad ones for us to refuse."""
+    if sparse.issparse(X):
+        X = sparse.csr_array(X, copy=True)
+        X.data = np.ceil(5 * X.data)
+        return X
+    X = np.asarray(X)
+    return np.rint(5 * X.astype(float)) if X.dtype.kind in "fiuO" else X
+
+
+def rounding(method):
+    class Rounding(method):
+        def fit(self, X, y=None):
+            return super().fit(whole(X))
+
+        def transform(self, X):
+            return super().transform(whole(X))
+
+    Rounding.__name__ = Rounding.__qualname__ = f"Rounding{method.__name__}"
+    globals()[Rounding.__name__] = Rounding  # one check pickles it
+    return Rounding
+
+
+@parametrize_with_checks([rounding(method)(n_components=1) for method in METHODS.values()])
+def test_scikit_learn_contract(estimator, check):
+    check(estimator)
+
+
+def test_results_are_stochastic_and_an_empty_document_keeps_its_place(make):
+    X = np.insert(np.insert(SIX, 1, 0, axis=0), 2, 0, axis=1)
+    model = make(3).fit(X)
+    assert (model.B_.shape, model.C_.shape) == ((7, 3), (3, 7))
+    for matrix in (model.B_, model.C_, model.transform(X).T):
+        assert matrix.min() >= 0
+        np.testing.assert_allclose(matrix.sum(axis=0), 1)
+    np.testing.assert_allclose(model.transform(X)[1], model.alpha_ / model.alpha_.sum())
+    np.testing.assert_array_equal(model.components_, model.B_.T)
+
+
+def test_same_bits_for_any_thread_count(make):
+    corpus = nt.generate("idealized", d=300, r=3, n=2500, m=50, leak=0.1, seed=1).corpus
+    first, *others = (make(3, n_jobs=jobs).fit(corpus) for jobs in (1, 2, 4))
+    for other in others:
+        np.testing.assert_array_equal(other.B_, first.B_)
+        np.testing.assert_array_equal(other.C_, first.C_)
+
+
+def test_fold_in_ignores_batch_and_position(make, data):
+    model, X = make(3), data.corpus.counts
+    mixtures = model.fit_transform(X)
+    order = np.random.default_rng(0).permutation(X.shape[0])
+    np.testing.assert_array_equal(model.transform(X[order]), mixtures[order])
+    np.testing.assert_array_equal(model.transform(X[[7]]), mixtures[[7]])
+    assert nt.clustering_accuracy(data.document_labels, mixtures.argmax(axis=1)) > 0.6
+
+
+def test_new_documents_are_matched_by_word(make):
+    words = ["ant", "bee", "cat", "dog", "eel", "fox"]
+    model = make(3).fit(nt.Corpus(SIX, words))
+    expected = model.transform([[1, 0, 2, 0, 0, 0]])
+    other_order = nt.Corpus([[5, 2, 1]], ["yak", "cat", "ant"])
+    np.testing.assert_array_equal(model.transform(other_order), expected)
+    np.testing.assert_array_equal(model.transform(["Cat yak ant cat"]), expected)
+    assert [top[0] for top in model.top_words(1)] == [words[i] for i in model.B_.argmax(axis=0)]
+
+
+def test_works_in_a_grid_search(make, data):
+    pipeline = make_pipeline(make(1), LogisticRegression())
+    name = f"{pipeline.steps[0][0]}__n_components"
+    search = GridSearchCV(pipeline, {name: [1, 3]}, cv=2, error_score="raise")
+    assert search.fit(data.corpus.counts, data.document_labels).best_params_ == {name: 3}
+
+
+@pytest.mark.parametrize(("r", "X"), [(1, [[2, 1, 1, 0], [1, 1, 0, 2]]), (2, SIX[:4, :4])])
+def test_the_smallest_idealized_corpora(make, r, X):
+    X = np.tile(X, (20, 1))
+    B = np.array([[3, 2, 1, 2]]).T / 8 if r == 1 else np.kron(np.eye(2), [[0.5], [0.5]])
+    assert nt.recovery_error(B, make(r).fit(X).B_).B_l1 < 0.05
+
+
+@pytest.mark.parametrize(
+    ("r", "X", "cause"),
+    [
+        (2, -SIX, "negative"),
+        (2, SIX * np.nan, "NaN"),
+        (2, [[0.3, 0.9], [0.8, 0.6]], "tf-idf"),
+        (2, SIX.T / 4, "Corpus.from_term_document"),
+        (2, np.tile(np.eye(4), 20), "Corpus.from_term_document"),
+        (2, 0 * SIX, "empty"),
+        (0, SIX, "n_components"),
+        (2.5, SIX, "n_components"),
+        ("many", SIX, "n_components"),
+        (10**9, SIX, "n_components"),
+    ],
+)
+def test_bad_input_is_named(make, r, X, cause):
+    with pytest.raises(ValueError, match=cause):
+        make(r).fit(X)
+
+
+def test_fit_leaves_its_input_alone(make, data):
+    X = data.corpus.counts.astype(float)
+    before = X.copy()
+    clone(make(3)).fit(X)
+    assert X.dtype == before.dtype
+    assert (before != X).nnz == 0
