@@ -2,13 +2,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-bounds lint
 
 demo: .venv/.installed .venv/.kernels
 	$(BIN)/nmftopics demo
 
 test: .venv/.installed-dev .venv/.kernels
 	$(BIN)/python -m pytest -n auto $(ARGS)
+
+# The cache would serve unchecked code, so this pass starts with an empty one.
+test-bounds: .venv/.installed-dev
+	rm -rf .venv/bounds
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/python -m pytest -n auto \
+		tests/core tests/generators tests/recovery -m "not long"
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -29,6 +35,6 @@ $(BIN)/pip:
 	@touch $@ .venv/.installed
 
 # Numba's disk cache misses edits to a function that a kernel calls from another file.
-.venv/.kernels: $(addprefix nmftopics/core/,simd.py random.py jit.py) | $(BIN)/pip
+.venv/.kernels: $(addprefix nmftopics/,core/simd.py core/random.py core/jit.py recovery/gibbs/draw.py recovery/gibbs/layout.py) | $(BIN)/pip
 	@find nmftopics -name '*.nb[ic]' -delete
 	@touch $@

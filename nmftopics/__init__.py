@@ -13,8 +13,11 @@ _HOMES = {
     "GibbsLDA": "recovery.gibbs.estimator",
     "SyntheticCorpus": "core.synthetic",
     "clustering_accuracy": "metrics.clusters",
+    "coherence": "metrics.coherence",
+    "compare_chains": "recovery.gibbs.compare",
     "generate": "generators.families",
     "largest_component_mass": "metrics.clusters",
+    "perplexity": "metrics.perplexity",
     "read_corpus": "io.read",
     "recovery_error": "metrics.recovery",
     "sample": "generators.process",
@@ -29,9 +32,12 @@ if TYPE_CHECKING:
     from .io.read import read_corpus as read_corpus
     from .metrics.clusters import clustering_accuracy as clustering_accuracy
     from .metrics.clusters import largest_component_mass as largest_component_mass
+    from .metrics.coherence import coherence as coherence
+    from .metrics.perplexity import perplexity as perplexity
     from .metrics.recovery import recovery_error as recovery_error
     from .recovery.anchor_words import AnchorWords as AnchorWords
     from .recovery.block_clustering import BlockClustering as BlockClustering
+    from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
 
 

@@ -16,9 +16,17 @@ def as_texts(X: Any) -> list[str] | None:
     return list(X) if flat and isinstance(next(iter(X), None), str) else None
 
 
-def by_word(corpus: Corpus, vocabulary: list[str]) -> sparse.csr_array:
-    """Return the counts of the words of `vocabulary`, in its order. Other words drop out."""
-    if corpus.vocabulary == vocabulary:
+def aligned(corpus: Corpus, vocabulary: list[str] | None, d: int, model: str) -> sparse.csr_array:
+    """Return the counts of a model's d terms: by word if both sides have words, else as they are.
+
+    Words that the model lacks drop out.
+    """
+    if vocabulary is None or corpus.vocabulary in (None, vocabulary):
+        if corpus.shape[1] != d:
+            raise ValueError(
+                f"X has {corpus.shape[1]} features, but {model} is expecting {d} features as "
+                "input: one column for each term"
+            )
         return corpus.counts
     place = {word: i for i, word in enumerate(vocabulary)}
     new = np.array([place.get(word, -1) for word in corpus.vocabulary or ()])

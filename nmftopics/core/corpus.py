@@ -1,5 +1,6 @@
 """The corpus: counts, with the words and document ids that name them."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -94,6 +95,14 @@ class Corpus:
             piece = slice(at, at + _PIECE)
             np.add.at(totals, self.counts.indices[piece], self.counts.data[piece].astype(np.int64))
         return totals
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """A checksum of the counts."""
+        X, checksum = self.counts, self.shape[1]
+        for part in (X.indptr, X.indices, X.data):
+            checksum = zlib.crc32(part.data, checksum)
+        return checksum
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -5,6 +5,7 @@ An index is a number or a tuple, is never negative, and is checked under NUMBA_B
 """
 
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,7 @@ from numba.extending import models, overload, register_model
 
 LANES = 16
 intrinsic: Any = extending.intrinsic  # callers do not pass the first argument
+_HIGH_HALF = int(sys.byteorder == "little")
 _I32 = ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES)
 
@@ -71,6 +73,10 @@ def _shuffle(b: Any, first: Any, second: Any, lanes: list[int]) -> Any:
 def _splat(b: Any, x: Any) -> Any:
     one = b.insert_element(ir.VectorType(x.type, LANES)(None), x, _I32(0))
     return _shuffle(b, one, one, [0] * LANES)
+
+
+def _count(b: Any, mask: Any) -> Any:
+    return b.ctpop(b.zext(b.bitcast(mask, ir.IntType(LANES)), ir.IntType(64)))
 
 
 def _call(b: Any, name: str, result: Any, *args: Any) -> Any:
@@ -162,10 +168,62 @@ def count_at_most(_: Any, vector: Any, x: Any) -> Any:
     """Return how many lanes are at most x."""
 
     def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
-        mask = b.bitcast(b.fcmp_ordered("<=", args[0], _splat(b, args[1])), ir.IntType(LANES))
-        return b.ctpop(b.zext(mask, ir.IntType(64)))
+        return _count(b, b.fcmp_ordered("<=", args[0], _splat(b, args[1])))
 
     return types.uint64(vector, types.float32), build
+
+
+@intrinsic
+def at_most(_: Any, x: Any, y: Any) -> Any:
+    """Return 1 in the lanes where x ≤ y, and 0 in the others."""
+    return _vector(x, y), lambda context, b, sig, args: b.uitofp(
+        b.fcmp_ordered("<=", *args), _FLOATS
+    )
+
+
+@intrinsic
+def transpose(_: Any, array: Any, index: Any, out: Any) -> Any:
+    """Write the transpose of the 16 × 16 floats from `array[index]` on to the start of `out`."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+        source = _address(context, b, sig, args)
+        rows = [b.load(b.gep(source, [_I32(i)]), align=1) for i in range(LANES)]
+        zips = [[half + i // 2 + LANES * (i % 2) for i in range(LANES)] for half in (0, 8)]
+        for _ in range(4):
+            rows = [_shuffle(b, rows[i], rows[i + 8], lanes) for i in range(8) for lanes in zips]
+        target = b.bitcast(context.make_array(out)(context, b, args[2]).data, source.type)
+        for i, row in enumerate(rows):
+            b.store(row, b.gep(target, [_I32(i)]), align=1)
+
+    return types.void(array, index, out), build
+
+
+@intrinsic
+def sparse_products(_: Any, entries: Any, index: Any, weights: Any, own: Any) -> Any:
+    """Return count × weights[k] for 16 int32 entries `k << 16 | count`, less one for k = own."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        address, values = _address(context, b, sig, args), _load(context, b, sig, args)
+        mine = b.icmp_signed("==", b.lshr(values, _INTS([16] * LANES)), _splat(b, args[3]))
+        counts = b.sub(b.and_(values, _INTS([0xFFFF] * LANES)), b.zext(mine, _INTS))
+        table, gathered = context.make_array(weights)(context, b, args[2]).data, _FLOATS(None)
+        halves = b.bitcast(address, ir.IntType(16).as_pointer())
+        for i in range(LANES):  # plain loads: gather instructions are slow on many processors
+            k = b.zext(b.load(b.gep(halves, [_I32(2 * i + _HIGH_HALF)])), _I32)
+            gathered = b.insert_element(gathered, b.load(b.gep(table, [k])), _I32(i))
+        return b.fmul(b.sitofp(counts, _FLOATS), gathered)
+
+    return _vector(entries, index, weights, types.int32), build
+
+
+@intrinsic
+def count_below(_: Any, array: Any, index: Any, x: Any) -> Any:
+    """Return how many of the 16 int32 numbers from `array[index]` on are below x."""
+
+    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+        return _count(b, b.icmp_signed("<", _load(context, b, sig, args), _splat(b, args[2])))
+
+    return types.uint64(array, index, types.int32), build
 
 
 @intrinsic

@@ -61,7 +61,7 @@ class AnchorWords(TopicEstimator):
         with own_threads(self.n_jobs) as workers:
             self._factorise(GivenCooccurrence(Q), workers)
         self.C_ = np.zeros((self.n_components_, 0))
-        self.vocabulary_ = self.tokenizer_ = None
+        self.vocabulary_ = self.tokenizer_ = self.fingerprint_ = None
         return self
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:

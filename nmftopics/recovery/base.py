@@ -1,5 +1,6 @@
 """What every estimator shares: checks on input, threads, fold-in and reading a model."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,12 +14,14 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
 from ..core import checks
-from ..core.alignment import as_texts, by_word
+from ..core.alignment import aligned, as_texts
 from ..core.corpus import Corpus
 from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
 from ..core.text import Tokenizer
 from ..core.threads import Workers
+from ..metrics.coherence import top_terms
+from ..metrics.perplexity import perplexity
 
 _libraries = cache(ThreadpoolController)
 
@@ -47,6 +50,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     B_: np.ndarray
     C_: np.ndarray
     alpha_: np.ndarray
+    fingerprint_: int | None
 
     @abstractmethod
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
@@ -64,6 +68,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             self._fit(corpus, workers)
         self.vocabulary_ = corpus.vocabulary
         self.tokenizer_ = corpus.tokenizer
+        self.fingerprint_ = corpus.fingerprint
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -73,10 +78,15 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         with Workers(self.n_jobs) as workers:
             return fold_in(counts, self.B_, self.alpha_, workers)
 
+    def score(self, X: Any, y: Any = None) -> float:
+        """Return -ln `perplexity`, for model selection: higher is better."""
+        check_is_fitted(self, "B_")
+        return -math.log(perplexity(self.B_, self._aligned(X), n_jobs=self.n_jobs))
+
     def top_words(self, k: int = 10) -> list[list[Any]]:
         """Return each topic's k likeliest words (term numbers, without a vocabulary)."""
         check_is_fitted(self, "B_")
-        order = np.argsort(-self.B_.T, axis=1, kind="stable")[:, : checks.whole("k", k)]
+        order = top_terms(self.B_, checks.whole("k", k))
         if self.vocabulary_ is None:
             return order.tolist()
         return [[self.vocabulary_[i] for i in row] for row in order]
@@ -105,14 +115,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
                 raise ValueError("X is text, but the model was fitted without a vocabulary")
             return (self.tokenizer_ or Tokenizer()).count(texts, self.vocabulary_)
         corpus = X if isinstance(X, Corpus) else Corpus(X)
-        if self.vocabulary_ is not None and corpus.vocabulary is not None:
-            return by_word(corpus, self.vocabulary_)
-        if corpus.shape[1] != self.n_features_in_:
-            raise ValueError(
-                f"X has {corpus.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input: one column for each term"
-            )
-        return corpus.counts
+        return aligned(corpus, self.vocabulary_, self.n_features_in_, type(self).__name__)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -40,7 +40,7 @@ class Tally:
         """Tally counts with one draw in each row, such as document-topic counts."""
         parts = workers.map(
             lambda rows: _tally(counts[rows].T.astype(np.int32, order="C"), 0),
-            even_spans(len(counts), 2**18 // counts.shape[1]),
+            even_spans(len(counts), 2**17 // counts.shape[1]),
         )
         index, value, times = np.concatenate(parts, axis=1)
         pairs, which = np.unique(index << 32 | value, return_inverse=True)

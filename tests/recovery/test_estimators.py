@@ -40,6 +40,9 @@ def rounding(method):
         def fit(self, X, y=None):
             return super().fit(whole(X))
 
+        def score(self, X, y=None):
+            return super().score(whole(X))
+
         def transform(self, X):
             return super().transform(whole(X))
 

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, softmax
 
 from ...core.corpus import Corpus
-from ...core.random import key
-from ...core.simd import padded
+from ...core.fold_in import unit_rows
+from ...core.random import key, stream
+from ...core.simd import pad, padded
 from ...core.threads import Workers
 from ..dirichlet import Tally
-from . import dense
+from . import dense, sparse
+from .draw import draw_topics
 from .layout import BATCH, Layout, Piece, block_count
 
-Visit = Callable[[Piece, int, np.ndarray], float | None]  # a piece, its term block, and T
+Visit = Callable[[Piece, int, np.ndarray], float]  # a piece, its term block, and T
 
 
 class Chain:
@@ -21,6 +23,9 @@ class Chain:
 
     With one block, a sweep leaves the collapsed posterior exactly invariant. With several, a
     thread sees the others' changes to T only between rounds.
+
+    `blocks`, `chunk` (the tokens that proposals ignore) and `listed` (the terms given to the sparse
+    kernel) are chosen from the corpus unless given.
     """
 
     def __init__(
@@ -33,83 +38,135 @@ class Chain:
         workers: Workers,
         blocks: int | None = None,
         chunk: int | None = None,
+        listed: np.ndarray | None = None,
     ) -> None:
         (n, d), r = corpus.shape, len(alpha)
         self.corpus, self.seed, self.workers, self.sweeps = corpus, seed, workers, 0
         self.blocks = blocks or block_count(corpus)
-        # Proposals ignore one chunk of tokens, so they are good while it is a small part.
         chunk = chunk or max(1, min(len(z) // 64, max(256, 2 * r)))
         batch = min(chunk, BATCH)
         self._batches_per_chunk = chunk // batch
-        self.layout = Layout(corpus, z, self.blocks, batch, r, workers)
+        listed = sparse.worth_listing(corpus.frequencies, r) if listed is None else listed
+        self.layout = Layout(corpus, z, self.blocks, batch, r, listed, workers)
         self.T = np.zeros(r)
-        self.N = padded(d, r, np.int32)
+        self._N = padded(d, r, np.int32)
         self.M = padded(n, r, np.uint16 if corpus.lengths.max() < 2**16 else np.int32)
-        self._scratch = [padded(BATCH + 2, r) for _ in range(self.blocks)]
-        self.alpha, self._beta = alpha, beta[self.layout.terms]
-        self._beta_sum = self._beta.sum()
-        self._evidence: float | None = None
-        self._rounds(lambda piece, b, T: dense.count(piece.tokens, T, self.N, self.M))
+        self._scratch = [(dense.workspace(r), sparse.workspace()) for _ in range(self.blocks)]
+        self.set_priors(alpha[None], np.zeros(n, np.uint32), beta)
+        self._listed = (corpus.frequencies * listed)[self.layout.terms]
+        self._stale = False  # the listed rows of _N lag behind the lists
+        self._recount()
+
+    def set_priors(self, alphas: np.ndarray, groups: np.ndarray, beta: np.ndarray) -> None:
+        """Give document j the prior `alphas[groups[j]]`, and the topics the prior `beta`."""
+        self.alphas, self.groups, self.beta = alphas, groups, beta
+        wide = padded(len(alphas), len(self.T), np.float64)
+        wide[:, : len(self.T)] = alphas
+        self._priors = wide.ravel(), pad(alphas).ravel(), groups, beta[self.layout.terms]
+        self._beta_sum = beta.sum()
+        self.evidence: float | None = None  # ln p(tokens, z), but for T's part
 
     @property
-    def beta(self) -> np.ndarray:
-        """The prior on topics, by term."""
-        return self._beta[self.layout.rows]
+    def N(self) -> np.ndarray:
+        """Term-topic counts, padded; term i is in row `layout.rows[i]`."""
+        if self._stale and self._lists:
+            self._lists.write_back()
+            self._stale = False
+        return self._N
 
-    def sweep(self) -> None:
-        """Redraw every token's topic once."""
-        change = self._rounds(self._redraw)
-        if self._evidence is not None:
-            self._evidence += change
+    def sweep(self, shuffle: bool = False) -> None:
+        """Redraw every token's topic once, in the layout's order or in a random one."""
+        change = self._rounds(self._redraw_shuffled if shuffle else self._redraw)
+        if self.evidence is not None:
+            self.evidence += change
         self.sweeps += 1
+        self._stale = True
+
+    def sweep_uncollapsed(self) -> None:
+        """Draw B and C given the topics, then all topics given B and C."""
+        rng, r = stream(self.seed, "B and C", self.sweeps), len(self.T)
+        shapes = self.N[self.layout.rows, :r] + self.beta[:, None]
+        # In logarithms, since a Gamma draw of small shape underflows.
+        logs = (
+            np.log(rng.standard_gamma(shapes + 1)) - rng.standard_exponential(shapes.shape) / shapes
+        )
+        self.assign(
+            softmax(logs, axis=0), rng.standard_gamma(self.M[:, :r] + self.alphas[self.groups])
+        )
+        self.sweeps += 1
+
+    def assign(self, B: np.ndarray, mixtures: np.ndarray) -> None:
+        """Draw every token's topic afresh, with probability ∝ B[i, k] mixtures[j, k]."""
+        rows, documents, r = unit_rows(B[self.layout.terms]), pad(mixtures), len(self.T)
+
+        def draw(piece: Piece) -> None:
+            stream, partial = key(self.seed, "assign", self.sweeps, piece.name), padded(1, r)[0]
+            draw_topics(piece.tokens, stream, rows, documents, r, partial)
+            draw_topics(piece.listed, ~stream, rows, documents, r, partial)
+
+        self.workers.map(draw, [piece for pieces in self.layout.rounds for piece in pieces])
+        self.T[:] = self._N[:] = self.M[:] = 0
+        self._recount()
 
     def log_likelihood(self) -> float:
         """Return ln p(tokens, z). Sweeps keep it current at almost no cost."""
-        if self._evidence is None:
+        if self.evidence is None:
             self.learn(0, 0)
-        assert self._evidence is not None
-        return self._evidence - self._totals_part()
+        assert self.evidence is not None
+        return self.evidence - self._totals_part()
 
     def learn(self, alpha_steps: int, beta_steps: int) -> None:
         """Move each prior by that many steps of Minka's fixed point."""
         documents = Tally.of_rows(self.M, self.corpus.lengths, self.workers)
         topics = Tally.of_columns(self.N, self.T.astype(np.int64), self.workers)
-        self.alpha = documents.learn(self.alpha, alpha_steps)
-        self._beta = topics.learn(self._beta, beta_steps)
-        self._beta_sum = self._beta.sum()
-        evidence = documents.evidence(self.alpha) + topics.evidence(self._beta)
-        self._evidence = evidence + self._totals_part()
+        alpha = documents.learn(self.alphas[0], alpha_steps)
+        beta = topics.learn(self._priors[-1], beta_steps)
+        self.set_priors(alpha[None], self.groups, beta[self.layout.rows])
+        self.evidence = documents.evidence(alpha) + topics.evidence(beta) + self._totals_part()
 
     def _totals_part(self) -> float:
         return float(gammaln(self.T + self._beta_sum).sum())
 
+    def _recount(self) -> None:
+        def count(piece: Piece, b: int, T: np.ndarray) -> float:
+            for tokens in (piece.tokens, piece.listed):
+                dense.count(tokens, T, self._N, self.M)
+            return 0
+
+        self._rounds(count)
+        self._lists, self._stale, self.evidence = None, False, None
+        if self._listed.any():
+            self._lists = sparse.TermLists(self._N, self._listed, len(self.T), self.workers)
+
     def _redraw(self, piece: Piece, b: int, T: np.ndarray) -> float:
-        return dense.sweep(
-            piece.tokens,
-            piece.sizes,
-            key(self.seed, "sweep", self.sweeps, piece.name),
-            T,
-            self.N,
-            self.M,
-            self.alpha,
-            self._beta,
-            self._batches_per_chunk,
-            self._scratch[b],
-        )
+        stream, (wide, narrow) = key(self.seed, self.sweeps, piece.name), self._scratch[b]
+        N, M, priors, chunk = self._N.ravel(), self.M.ravel(), self._priors, self._batches_per_chunk
+        change = dense.sweep(piece.tokens, piece.sizes, stream, T, N, M, *priors, chunk, wide)
+        if lists := self._lists:
+            counts = lists.entries, lists.starts, lists.sizes, M
+            change += sparse.sweep(piece.listed, ~stream, T, *counts, *priors, narrow)
+        return change
+
+    def _redraw_shuffled(self, piece: Piece, b: int, T: np.ndarray) -> float:
+        rng = stream(self.seed, "order", self.sweeps, piece.name)
+        first, second = rng.permutation(len(piece.tokens)), rng.permutation(len(piece.listed))
+        singly = np.ones(len(first), np.uint8)
+        shuffled = Piece(piece.name, piece.tokens[first], singly, piece.listed[second])
+        change = self._redraw(shuffled, b, T)
+        piece.tokens[first], piece.listed[second] = shuffled.tokens, shuffled.listed
+        return change
 
     def _rounds(self, visit: Visit) -> float:
         """Visit every piece, P at a time, each thread with its own copy of T; add up results."""
 
-        def work(task: tuple[Piece, int]) -> tuple[np.ndarray, float]:
+        def work(task: tuple[int, Piece]) -> tuple[np.ndarray, float]:
             T = self.T + self._beta_sum
-            result = visit(*task, T)
-            return np.rint(T - self._beta_sum) - self.T, result or 0.0
+            result = visit(task[1], task[0], T)
+            return np.rint(T - self._beta_sum) - self.T, result
 
         total = 0.0
         for pieces in self.layout.rounds:
-            for moved, result in self.workers.map(
-                work, zip(pieces, range(self.blocks), strict=True)
-            ):
+            for moved, result in self.workers.map(work, enumerate(pieces)):
                 self.T += moved
                 total += result
         return total

@@ -8,36 +8,20 @@ min(1, w[old] T[old] / (w[new] T[new])), T now lacking only this token, restores
 """
 
 import numpy as np
+from numpy import uint64
 
 from ...core.jit import kernel
 from ...core.random import bits
-from ...core.simd import LANES, count_at_most, lane, load, prefetch, running_sum, splat, store
+from ...core.simd import LANES, at_most, load, padded, prefetch, splat, store, transpose
+from .draw import uniform
 from .layout import BATCH, TOPIC_MASK, unpack
 
-
-@kernel
-def uniform(random: np.uint64) -> np.float32:
-    """Return a number in [0, 1) from the top 24 bits."""
-    return np.float32(np.int32(random >> np.uint64(40))) * np.float32(2.0**-24)
+_LANES, _SQUARE = uint64(LANES), uint64(LANES * BATCH)
 
 
-@kernel
-def pick(partial: np.ndarray, row: int, width: int, mass: object, u: np.float32) -> np.uint64:
-    """Return the position at quantile u of some weights, without a data-dependent branch.
-
-    `partial[row, :width]` holds their running sums within each lane, and `mass` the last vector
-    of those. Rounding can, very rarely, give a position of weight 0.
-    """
-    running = running_sum(mass)
-    target = u * lane(running, LANES - 1)
-    chosen = count_at_most(running, target) & np.uint64(LANES - 1)
-    # Measured down from the end of the lane, which needs no second shuffle.
-    left = lane(mass, chosen) - (lane(running, chosen) - target)
-    position = chosen
-    for k in range(0, width - LANES, LANES):
-        passed = partial[np.uint64(row), np.uint64(k) + chosen] <= left
-        position += np.uint64(passed) * np.uint64(LANES)
-    return position
+def workspace(r: int) -> np.ndarray:
+    """Return one thread's scratch space for `sweep`."""
+    return padded(1, (BATCH + 1) * (r + LANES) + 3 * LANES * BATCH)[0]
 
 
 @kernel
@@ -49,67 +33,99 @@ def sweep(
     N: np.ndarray,
     M: np.ndarray,
     alpha: np.ndarray,
+    alpha32: np.ndarray,
+    groups: np.ndarray,
     beta: np.ndarray,
     chunk: int,
     scratch: np.ndarray,
 ) -> float:
     """Redraw every token's topic; return the change in ln p(tokens, z), T's part aside.
 
-    N and M count topics by term and by document, and T by topic, with Σβ added.
+    N and M count topics by term and by document, and T by topic, with Σβ added. Document j's
+    prior is row `groups[j]` of `alpha`. All four matrices come flat, in rows of one padded width.
     """
-    r, width = len(T), N.shape[1]
-    partial, w, alpha32 = scratch[:BATCH], scratch[BATCH], scratch[BATCH + 1]
-    for k in range(r):
-        alpha32[k] = alpha[k]
-    rest, proposed, dice = np.empty(r), np.empty(BATCH, np.uint64), np.empty(BATCH)
-    t, ratio, change = np.uint64(0), 1.0, 0.0
-    final = np.uint64(len(tokens) - 1)
+    r = uint64(len(T))
+    width = (r + _LANES - uint64(1)) // _LANES * _LANES
+    # `partial` has a 16 × 16 square for each vector of topics: each token's running sums.
+    end = width * _LANES + _SQUARE
+    partial, turned = scratch[:end], scratch[end : end + _SQUARE]
+    lanes, left, w = turned[:LANES], turned[LANES:], scratch[end + _SQUARE :]
+    rest, place = np.empty(r), np.empty(BATCH, uint64)
+    us, dice = np.zeros((chunk + 1) * BATCH, np.float32), np.empty(chunk * BATCH, np.float32)
+    t, final, ratio, change = uint64(0), uint64(len(tokens) - 1), 1.0, 0.0
+
     for first in range(0, len(sizes), chunk):
         batches = sizes[first : first + chunk]
-        end = t
+        start = stop = t
         for size in batches:
-            end += size
+            stop += size
         for k in range(r):
             rest[k] = T[k]
-        for s in range(t, end):
+        for s in range(start, stop):
             rest[tokens[s] & TOPIC_MASK] -= 1
         for k in range(r):
             w[k] = np.float32(1) / np.float32(rest[k])
+        for s in range(stop - start):
+            random = bits(key, np.int64(start + s))
+            us[s], dice[s] = uniform(random), uniform(random << uint64(24))
 
         for size in batches:
             for s in range(t, t + size):
                 j, i, old = unpack(tokens[s])
-                M[j, old] -= 1
-                N[i, old] -= 1
-            for s in range(t, t + size):
-                j, i, _ = unpack(tokens[s])
-                ahead = unpack(tokens[min(s + np.uint64(BATCH), final)])[1]
-                smoothing, mass = splat(beta[i]), splat(0)
-                for k in range(0, width, LANES):
-                    prefetch(N, (ahead, k))
-                    document = (load(M, (j, k)) + load(alpha32, k)) * load(w, k)
-                    mass = mass + document * (load(N, (i, k)) + smoothing)
-                    store(partial, (s - t, k), mass)
-                random = bits(key, np.int64(s))
-                proposed[s - t] = pick(partial, np.int64(s - t), width, mass, uniform(random))
-                dice[s - t] = np.int64(random & np.uint64(2**40 - 1)) * 2.0**-40
-            for s in range(t, t + size):
-                j, i, old = unpack(tokens[s])
-                new = proposed[s - t]
+                M[j * width + old] -= 1
+                N[i * width + old] -= 1
+            for s in range(uint64(size)):
+                j, i, _ = unpack(tokens[t + s])
+                ahead = unpack(tokens[min(t + s + size, final)])[1]
+                prior, smoothing, mass = groups[j] * width, splat(beta[i]), splat(0)
+                for k in range(uint64(0), width, _LANES):
+                    prefetch(N, ahead * width + k)
+                    document = (load(M, j * width + k) + load(alpha32, prior + k)) * load(w, k)
+                    mass = mass + document * (load(N, i * width + k) + smoothing)
+                    store(partial, (k + s) * _LANES + _SQUARE, mass)
+
+            # With one token in each lane, the whole batch chooses its lanes at once.
+            transpose(partial, width * _LANES, turned)
+            running = splat(0)
+            for at in range(0, LANES * BATCH, BATCH):
+                running = running + load(turned, at)
+            target = running * load(us, t - start)
+            running = chosen = below = splat(0)
+            for at in range(0, (LANES - 1) * BATCH, BATCH):
+                running = running + load(turned, at)
+                passed = at_most(running, target)
+                chosen, below = chosen + passed, below + passed * load(turned, at)
+            store(lanes, 0, chosen)
+            store(left, 0, target - below)
+            for s in range(uint64(BATCH)):
+                place[s] = s * _LANES + uint64(np.int32(lanes[s]))
+            span = width // _LANES
+            while span > 1:  # then each bisects its lane
+                half = span >> uint64(1)
+                for s in range(uint64(size)):
+                    step = half * _SQUARE
+                    place[s] += step if partial[place[s] + step] <= left[s] else uint64(0)
+                span -= half
+
+            for s in range(uint64(size)):
+                token = tokens[t]
+                j, i, old = unpack(token)
+                new = place[s] // _SQUARE * _LANES + place[s] % _LANES
                 T[old] -= 1
-                if new >= np.uint64(r) or dice[s - t] * w[new] * T[new] > w[old] * T[old]:
+                if new >= r or dice[t - start] * w[new] * T[new] > w[old] * T[old]:
                     new = old
-                ratio *= ((M[j, new] + alpha[new]) * (N[i, new] + beta[i])) / (
-                    (M[j, old] + alpha[old]) * (N[i, old] + beta[i])
-                )
+                document, term, prior = j * width, i * width, groups[j] * width
+                gained = (M[document + new] + alpha[prior + new]) * (N[term + new] + beta[i])
+                lost = (M[document + old] + alpha[prior + old]) * (N[term + old] + beta[i])
+                ratio *= gained / lost
                 if not 1e-200 < ratio < 1e200:
                     change += np.log(ratio)
                     ratio = 1.0
                 T[new] += 1
-                M[j, new] += 1
-                N[i, new] += 1
-                tokens[s] ^= old ^ new
-            t += size
+                M[document + new] += 1
+                N[term + new] += 1
+                tokens[t] = token ^ old ^ new
+                t += uint64(1)
     return change + np.log(ratio)
 
 

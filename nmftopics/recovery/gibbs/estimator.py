@@ -1,5 +1,7 @@
 """GibbsLDA: the sampler as an estimator."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +14,14 @@ from ...core.threads import Workers
 from ..base import TopicEstimator, check_outputs_fit
 from ..dirichlet import LARGEST, SMALLEST
 from .chain import Chain
-from .layout import MAX_TOPICS, check_limits
-from .readout import Average
-from .start import initial_topics
+from .layout import MAX_TOPICS
+from .readout import Average, Readout
+from .schedule import Schedule
+from .start import start_chain
 
 LEARN_EVERY = 10
 # Learning at once from random topics would settle on priors that make all topics alike.
 LEARN_FROM_RANDOM = 50
-SHORTEST_BURN_IN, LONGEST_BURN_IN = 100, 800
-FEWEST_READOUTS = 15
 DEFAULT_TOL = 5e-3
 
 
@@ -51,6 +52,17 @@ class GibbsLDA(TopicEstimator):
     n_blocks : int or None
         The most threads that can work at once. 1 is the exact chain, and the default below
         100,000 tokens.
+    sampler : "collapsed" or "uncollapsed"
+        The uncollapsed sampler draws B and C explicitly. It is exact for any `n_blocks`, and
+        mixes more slowly.
+    order : "fixed" or "random"
+        The order in which the collapsed sampler visits tokens. "random" is several times slower.
+    spread : bool
+        Also keep the posterior standard deviations, which doubles the estimate's memory.
+    callback : function or None
+        Called with each `Readout`. Returning True stops the run.
+    warm_start : bool
+        Continue the chain of the last fit, on the same corpus, bit for bit.
     random_state : int or None
     n_jobs : int or None
         Threads; -1 is every core. Results do not depend on it.
@@ -64,8 +76,26 @@ class GibbsLDA(TopicEstimator):
         ln p(tokens, z) after each sweep.
     assignments_ : ndarray
         The last topic of each token.
+    B_std_, C_std_ : ndarray
+        With `spread=True`.
+    stop_reason_ : str
     n_iter_, n_readouts_, n_blocks_ : int
+    burn_in_ : int or None
+        None if an automatic burn-in has not ended.
     """
+
+    beta_: np.ndarray
+    assignments_: np.ndarray
+    log_likelihood_: np.ndarray
+    burn_in_: int | None
+    n_iter_: int
+    n_readouts_: int
+    seed_: int
+    _evidence: float | None
+    _topic_sums: np.ndarray
+    _mixture_sums: np.ndarray
+    _B_variance: np.ndarray
+    _C_variance: np.ndarray
 
     def __init__(
         self,
@@ -79,6 +109,11 @@ class GibbsLDA(TopicEstimator):
         burn_in: int | str = "auto",
         thin: int = 10,
         n_blocks: int | None = None,
+        sampler: str = "collapsed",
+        order: str = "fixed",
+        spread: bool = False,
+        callback: Callable[[Readout], Any] | None = None,
+        warm_start: bool = False,
         random_state: Any = None,
         n_jobs: int | None = -1,
     ) -> None:
@@ -91,68 +126,113 @@ class GibbsLDA(TopicEstimator):
         self.burn_in = burn_in
         self.thin = thin
         self.n_blocks = n_blocks
+        self.sampler = sampler
+        self.order = order
+        self.spread = spread
+        self.callback = callback
+        self.warm_start = warm_start
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @property
+    def B_std_(self) -> np.ndarray:
+        """The posterior standard deviation of each entry of B."""
+        return _deviation(self._B_variance)
+
+    @property
+    def C_std_(self) -> np.ndarray:
+        """The posterior standard deviation of each entry of C."""
+        return _deviation(self._C_variance.T)
+
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components, 1, MAX_TOPICS)
-        max_iter, thin = checks.whole("max_iter", self.max_iter, 0), checks.whole("thin", self.thin)
+        checks.whole("max_iter", self.max_iter, 0)
+        checks.choice("sampler", self.sampler, ["collapsed", "uncollapsed"])
+        checks.choice("order", self.order, ["fixed", "random"])
+        if self.callback is not None and not callable(self.callback):
+            raise ValueError(f"callback must be a function; got {self.callback!r}")
         tol = DEFAULT_TOL if self.tol is None else checks.number("tol", self.tol)
-        burn_in = (
-            None
-            if checks.is_auto("burn_in", self.burn_in)
-            else checks.whole("burn_in", self.burn_in, 0)
-        )
+        automatic = checks.is_auto("burn_in", self.burn_in)
+        burn_in = None if automatic else checks.whole("burn_in", self.burn_in, 0)
+        schedule = Schedule(burn_in, checks.whole("thin", self.thin), tol * corpus.lengths.sum())
+        check_outputs_fit(corpus, r, 3 if self.spread else 2)
+        resumed = self.warm_start and hasattr(self, "assignments_")
+        if resumed and (corpus.fingerprint, r) != (self.fingerprint_, self.n_components_):
+            raise ValueError("warm_start needs the same corpus and n_components as the last fit")
+
+        chain = self._start(corpus, r, resumed, workers)
+        average, trace = Average.empty(*corpus.shape, r, self.spread), []
+        if resumed:
+            trace = self.log_likelihood_.tolist()
+            schedule.burn_in = self.burn_in_ if automatic else burn_in
+            same = (self.burn_in_, bool(self._B_variance.size)) == (schedule.burn_in, self.spread)
+            if same and self.n_readouts_:
+                average.restore(self.B_, self.C_, (self._topic_sums, self._mixture_sums))
+                average.B_variance[:], average.C_variance[:] = self._B_variance, self._C_variance
+                average.count = self.n_readouts_
+        self.stop_reason_ = self._run(chain, schedule, average, trace)
+
+        self.n_readouts_, self.burn_in_ = average.count, schedule.burn_in
+        if not average.count:
+            average.add(chain)
+            self.stop_reason_ += " before any read-out; the estimate is the last state"
+        self.alpha_, self.beta_ = chain.alphas[0], chain.beta
+        self.log_likelihood_, self._evidence = np.array(trace), chain.evidence
+        self.n_iter_, self.n_blocks_ = chain.sweeps, chain.blocks
+        self.seed_ = chain.seed
+        layout = chain.layout
+        del chain  # each result takes the memory of what is no longer needed
+        self.assignments_ = layout.assignments(workers)
+        del layout
+        self.B_, self.C_ = average.estimate()
+        self._topic_sums, self._mixture_sums = average.sums()
+        self._B_variance, self._C_variance = average.B_variance, average.C_variance
+
+    def _start(self, corpus: Corpus, r: int, resumed: bool, workers: Workers) -> Chain:
         blocks = None if self.n_blocks is None else checks.whole("n_blocks", self.n_blocks, 1, 256)
-        alpha = _prior("alpha", self.alpha, r, 0.1)
-        beta = _prior("beta", self.beta, corpus.shape[1], 0.01)
-        steps = 20 * checks.is_auto("alpha", self.alpha), 5 * checks.is_auto("beta", self.beta)
-        check_limits(corpus)
-        check_outputs_fit(corpus, r)
-        tokens = int(corpus.lengths.sum())
-        checks.fits_in_memory(f"X with {tokens:,} tokens", 11 * tokens)
-        seed = resolve_seed(self.random_state, "random_state")
-        z = initial_topics(self.init, corpus, alpha, seed, workers)
-        chain = Chain(corpus, z, alpha, beta, seed, workers, blocks)
-        del z
+        alpha = _prior("alpha", self.alpha, r, self.alpha_ if resumed else 0.1)
+        beta = _prior("beta", self.beta, corpus.shape[1], self.beta_ if resumed else 0.01)
+        if not resumed:
+            seed = resolve_seed(self.random_state, "random_state")
+            return start_chain(self.init, corpus, alpha, beta, seed, workers, blocks)
+        chain = start_chain(self.assignments_, corpus, alpha, beta, self.seed_, workers, blocks)
+        chain.sweeps = self.n_iter_
+        if np.array_equal(alpha, self.alpha_) and np.array_equal(beta, self.beta_):
+            chain.evidence = self._evidence  # adding it up afresh would round differently
+        return chain
+
+    def _run(self, chain: Chain, schedule: Schedule, average: Average, trace: list[float]) -> str:
+        """Sweep, extending the trace and the average; return why the run stopped."""
+        steps = 20 * isinstance(self.alpha, str), 5 * isinstance(self.beta, str)
         learn_from = LEARN_FROM_RANDOM if isinstance(self.init, str) else LEARN_EVERY
-        average, trace = Average.empty(*corpus.shape, r), []
-        with progress("Gibbs", max_iter, "sweep") as bar:
-            for _ in range(max_iter):
-                chain.sweep()
-                t = chain.sweeps
-                if any(steps) and t >= learn_from and t % LEARN_EVERY == 0:
+        collapsed = partial(chain.sweep, shuffle=self.order == "random")
+        sweep = collapsed if self.sampler == "collapsed" else chain.sweep_uncollapsed
+        with progress("Gibbs", int(self.max_iter), "sweep") as bar:
+            for _ in range(int(self.max_iter)):
+                sweep()
+                if any(steps) and chain.sweeps >= learn_from and chain.sweeps % LEARN_EVERY == 0:
                     chain.learn(*steps)
                 trace.append(chain.log_likelihood())
                 bar.update()
-                if burn_in is None:
-                    if t >= LONGEST_BURN_IN or (
-                        t >= SHORTEST_BURN_IN and level(trace, tol * tokens)
-                    ):
-                        burn_in = t
-                elif t > burn_in and (t - burn_in) % thin == 0:
-                    average.add(chain)
-                    enough = self.tol is not None and average.count >= FEWEST_READOUTS
-                    if enough and level(trace, tol * tokens):
-                        break
-        estimate = average if average.count else Average.of(chain)
-        self.B_, self.C_ = estimate.B, estimate.C.T
-        self.alpha_, self.beta_ = chain.alpha, chain.beta
-        self.log_likelihood_ = np.array(trace)
-        self.assignments_ = chain.layout.assignments(workers)
-        self.n_iter_, self.n_readouts_, self.n_blocks_ = chain.sweeps, average.count, chain.blocks
+                if not schedule.reads_out(trace):
+                    continue
+                average.add(chain)
+                if self.callback:
+                    now, means = Average.of(chain).estimate(), average.estimate()
+                    answer = self.callback(Readout(chain.sweeps, trace[-1], *now, *means))
+                    if answer is True or answer is np.True_:
+                        return "stopped by the callback"
+                if self.tol is not None and schedule.is_done(trace, average.count):
+                    return f"converged: the trace is level, and {average.count} read-outs are in"
+        return "reached max_iter"
 
 
-def level(trace: list[float], tolerance: float) -> bool:
-    """Tell whether the last two quarters of a trace agree, within `tolerance` or its noise."""
-    quarter = len(trace) // 4
-    if quarter < 5:
-        return False
-    before, last = np.reshape(trace[-2 * quarter :], (2, quarter))
-    return abs(last.mean() - before.mean()) <= max(tolerance, last.std())
+def _prior(name: str, value: Any, size: int, learned: Any) -> np.ndarray:
+    value = learned if checks.is_auto(name, value) else value
+    return checks.vector(name, value, size, SMALLEST, LARGEST)
 
 
-def _prior(name: str, value: Any, size: int, start: float) -> np.ndarray:
-    return checks.vector(
-        name, start if checks.is_auto(name, value) else value, size, SMALLEST, LARGEST
-    )
+def _deviation(variance: np.ndarray) -> np.ndarray:
+    if not variance.size:
+        raise AttributeError("the posterior spread was not kept; fit with spread=True")
+    return np.sqrt(variance, dtype=np.float64)

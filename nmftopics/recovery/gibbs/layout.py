@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ...core import checks
 from ...core.corpus import Corpus
 from ...core.jit import kernel
 from ...core.threads import Workers, spans
@@ -27,6 +28,7 @@ class Piece:
     name: int
     tokens: np.ndarray
     sizes: np.ndarray  # of successive batches, each with distinct documents and distinct terms
+    listed: np.ndarray  # the tokens left to the sparse kernel, by document
 
 
 def check_limits(corpus: Corpus) -> None:
@@ -36,6 +38,7 @@ def check_limits(corpus: Corpus) -> None:
     for size, (what, limit) in zip(sizes, limits.items(), strict=True):
         if size > limit:
             raise ValueError(f"X has {size:,} {what}, past the sampler's limit of {limit:,}")
+    checks.fits_in_memory(f"X with {sizes[0]:,} tokens", 11 * sizes[0])
 
 
 def block_count(corpus: Corpus) -> int:
@@ -56,7 +59,14 @@ class Layout:
     """
 
     def __init__(
-        self, corpus: Corpus, z: np.ndarray, blocks: int, batch: int, r: int, workers: Workers
+        self,
+        corpus: Corpus,
+        z: np.ndarray,
+        blocks: int,
+        batch: int,
+        r: int,
+        listed: np.ndarray,
+        workers: Workers,
     ) -> None:
         self._X = corpus.counts
         self._before = np.concatenate([[0], np.cumsum(corpus.lengths)])
@@ -65,27 +75,31 @@ class Layout:
         turn = np.arange(len(by_frequency)) % (2 * blocks)
         block = np.empty_like(turn)
         block[by_frequency] = np.minimum(turn, 2 * blocks - 1 - turn)
-        self.terms = by_frequency[np.argsort(block[by_frequency], kind="stable")]
+        part = 2 * block + listed
+        self.terms = by_frequency[np.argsort(part[by_frequency], kind="stable")]
         self.rows = np.argsort(self.terms)  # term i's counts are in row rows[i]
 
-        # Pieces are short enough for Ctrl-C to be felt at once.
-        most = blocks * min(2**19, 2**28 // r)
+        # Pieces are short enough for Ctrl-C to be felt at once, and for copies to be small.
+        most = min(2**19, blocks * 2**28 // r)
         self._strips: list[slice] = []
         owners = []
         for a, span in enumerate(spans(self._before, blocks)):
             before = self._before[span.start : span.stop + 1]
-            for part in spans(before, 1 + (before[-1] - before[0]) // most):
-                self._strips.append(slice(span.start + part.start, span.start + part.stop))
+            for strip in spans(before, 1 + (before[-1] - before[0]) // most):
+                self._strips.append(slice(span.start + strip.start, span.start + strip.stop))
                 owners.append(a)
+
+        all_tokens = np.empty(len(z), np.uint64)  # in one allocation, which is freed whole
 
         def lay_out(s: int) -> list[Piece]:
             first, last = self._strips[s].start, self._strips[s].stop
-            topics = z[self._before[first] : self._before[last]]
-            tokens = np.empty(len(topics), np.uint64)
-            ends = _deal(*self._entries(), first, last, self.rows, block, blocks, topics, tokens)
+            at = slice(self._before[first], self._before[last])
+            topics, tokens = z[at], all_tokens[at]
+            ends = _deal(*self._entries(), first, last, self.rows, part, 2 * blocks, topics, tokens)
+            runs = np.split(tokens, ends[:-1])
             return [
-                Piece(s * blocks + b, part, _schedule(part, batch, len(block)))
-                for b, part in enumerate(np.split(tokens, ends[:-1]))
+                Piece(s * blocks + b, run, _schedule(run, batch, len(block)), runs[2 * b + 1])
+                for b, run in enumerate(runs[::2])
             ]
 
         self._pieces = workers.map(lay_out, range(len(owners)))
@@ -93,7 +107,7 @@ class Layout:
         for a, pieces in zip(owners, self._pieces, strict=True):
             for b, piece in enumerate(pieces):
                 cells[a][b].append(piece)
-        idle = Piece(-1, np.empty(0, np.uint64), np.empty(0, np.uint8))
+        idle = Piece(-1, np.empty(0, np.uint64), np.empty(0, np.uint8), np.empty(0, np.uint64))
         self.rounds: list[tuple[Piece, ...]] = []
         for shift in range(blocks):
             lanes = (cells[(b + shift) % blocks][b] for b in range(blocks))
@@ -109,6 +123,7 @@ class Layout:
             grouped, cursor = np.empty(before[-1] - before[0], np.uint64), before - before[0]
             for piece in self._pieces[s]:
                 _group(piece.tokens, first, cursor, grouped)
+                _group(piece.listed, first, cursor, grouped)
             _collect(*self._entries(), first, last, self.rows, grouped, z[before[0] : before[-1]])
 
         workers.map(collect, range(len(self._strips)))

@@ -24,7 +24,7 @@ def posterior_parameters(model, X=X):
 
 
 @given(
-    r=st.sampled_from([1, 4, 17, 50]),
+    r=st.sampled_from([1, 4, 17, 50, 400]),
     prior=st.sampled_from(["auto", 1e-9, 0.1, 30]),
     blocks=st.integers(1, 3),
     sweeps=st.sampled_from([1, 53]),
@@ -66,7 +66,82 @@ def test_defaults_recover_the_bars_and_stop():
     data = nt.generate("bars", n=500, m=100, seed=0)
     model = nt.GibbsLDA(10, alpha=1, beta=1, random_state=0).fit(data.corpus)
     assert nt.recovery_error(data.B, model.B_).B_l1_worst < 0.3
-    assert model.n_iter_ < 1000
+    assert model.stop_reason_.startswith("converged")
+    assert model.burn_in_ + 150 <= model.n_iter_ < 600
+
+
+def test_no_stop_inside_burn_in():
+    model = gibbs(tol=1e9, burn_in=300, max_iter=200).fit(X)
+    assert (model.n_iter_, model.n_readouts_) == (200, 0)
+    assert "last state" in model.stop_reason_
+
+
+@pytest.mark.parametrize(
+    ("settings", "first", "second"),
+    [
+        ({}, 10, 10),
+        ({"spread": True}, 225, 40),
+        ({"burn_in": 3, "thin": 2, "n_blocks": 3}, 55, 10),
+        ({"burn_in": 3, "thin": 2, "order": "random"}, 10, 10),
+        ({"burn_in": 3, "thin": 2, "sampler": "uncollapsed"}, 10, 10),
+        ({"burn_in": 3, "thin": 2, "r": 6000, "spread": True}, 8, 5),  # sparse, and in float32
+    ],
+)
+def test_a_warm_start_continues_bit_for_bit(settings, first, second):
+    whole = gibbs(max_iter=first + second, **settings).fit(X)
+    parts = gibbs(max_iter=first, warm_start=True, **settings).fit(X)
+    parts.set_params(max_iter=second, n_jobs=1).fit(X)
+    for name in (name for name in vars(whole) if "_" in (name[0], name[-1])):
+        np.testing.assert_array_equal(getattr(parts, name), getattr(whole, name), name)
+    np.testing.assert_allclose(parts.C_.sum(axis=0), 1, rtol=1e-12)
+
+
+def test_a_warm_start_refuses_another_corpus():
+    with pytest.raises(ValueError, match="same corpus"):
+        gibbs(max_iter=1, warm_start=True).fit(X).fit(X[::-1])
+
+
+def test_callback_sees_each_read_out_and_can_stop_the_run():
+    seen = []
+    model = gibbs(burn_in=4, thin=3, callback=lambda now: seen.append(now) or now.sweep == 13).fit(
+        X
+    )
+    assert [now.sweep for now in seen] == [7, 10, 13]
+    assert seen[-1].log_likelihood == model.log_likelihood_[-1]
+    np.testing.assert_allclose(np.mean([now.B for now in seen], axis=0), model.B_)
+    np.testing.assert_array_equal(seen[0].mean_C, seen[0].C)
+
+
+def test_counts_stay_exact_past_two_to_the_24():
+    X = np.tile([[2**17 + 1, 1]], (129, 1))
+    model = gibbs(2, alpha=[1e5, 1e-9], beta=1, init=np.zeros(X.sum(), np.uint16), max_iter=1).fit(
+        X
+    )
+    assert not model.assignments_.any()
+    np.testing.assert_allclose(model.B_[:, 0] * (X.sum() + 2), X.sum(axis=0) + 1, rtol=1e-14)
+
+
+def test_chains_agree_unless_one_is_stuck():
+    # This chain starts with two topics merged and another split, and cannot get out.
+    data = nt.generate("idealized", d=90, r=3, n=300, m=50, keep_topics=True, seed=0)
+    halves = np.repeat(np.arange(300) % 2, 50)
+    starts = [data.B, data.B[:, [2, 0, 1]], np.where(data.assignments == 2, 1 + halves, 0)]
+    settings = {
+        "alpha": 0.1,
+        "beta": 0.01,
+        "burn_in": 20,
+        "thin": 2,
+        "max_iter": 60,
+        "spread": True,
+    }
+    models = [
+        gibbs(3, init=init, random_state=seed, **settings).fit(data.corpus)
+        for seed, init in enumerate(starts)
+    ]
+    good = nt.compare_chains(models[:2])
+    assert good.r_hat.max() < 1.05
+    assert list(good.matching[1][np.argsort(good.matching[0])]) == [1, 2, 0]
+    assert nt.compare_chains(models).stuck == [2]
 
 
 def test_priors_are_learned():
@@ -91,6 +166,9 @@ def test_priors_are_learned():
         {"burn_in": 1.5},
         {"thin": 0},
         {"n_blocks": 0},
+        {"sampler": "warp"},
+        {"order": "reversed"},
+        {"callback": 3},
         {"n_jobs": 0},
         {"random_state": -1},
     ],

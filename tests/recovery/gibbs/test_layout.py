@@ -15,8 +15,9 @@ from nmftopics.recovery.gibbs.layout import Layout, unpack
 )
 def test_batches_and_rounds_share_no_counts_and_lose_no_token(X, blocks, batch):
     z = np.random.default_rng(0).integers(7, size=X.sum(), dtype=np.uint16)
-    layout = Layout(nt.Corpus(X), z, blocks, batch, 7, Workers())
-    np.testing.assert_array_equal(layout.assignments(Workers()), z)
+    for listed in (np.arange(9) % 3 == 0, np.zeros(9, bool)):
+        layout = Layout(nt.Corpus(X), z, blocks, batch, 7, listed, Workers())
+        np.testing.assert_array_equal(layout.assignments(Workers()), z)
     found = np.zeros_like(X)
     for pieces in layout.rounds:
         places = [unpack.py_func(piece.tokens)[:2] for piece in pieces]

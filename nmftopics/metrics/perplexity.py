@@ -1,0 +1,133 @@
+"""Held-out perplexity by document completion."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..core import checks
+from ..core.alignment import aligned
+from ..core.corpus import Corpus
+from ..core.fold_in import fold_in
+from ..core.jit import kernel
+from ..core.random import bits
+from ..core.threads import Workers, spans
+from .scores import Score, is_training, topics_of
+
+SMOOTHING = 1e-6
+
+
+def perplexity(
+    model: Any,
+    corpus: Any,
+    *,
+    mixtures: Any = None,
+    vocabulary: Iterable[str] | None = None,
+    n_jobs: int | None = -1,
+) -> Score:
+    """Return exp(-mean ln p(token)) of a Corpus or counts, under a model or a plain B.
+
+    Each document's tokens are split in half, by a seed taken from its content. Its mixture is
+    folded in from one half with α = min(0.1, 5 / r), and the other half is scored. Each topic is
+    first mixed with 1e-6 of the uniform one. Only B matters, so all methods are scored alike.
+
+    With `mixtures`, a C (r × n), every token is scored under it instead. Terms are matched by word
+    if both sides have words; `vocabulary` gives those of a plain B.
+    """
+    B, words = topics_of(model, vocabulary)
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    X = aligned(corpus, words, len(B), "the model")
+    if not X.nnz:
+        raise ValueError("corpus has no token of a word that the model knows")
+    with Workers(n_jobs) as workers:
+        if mixtures is None:
+            logs, tokens = completion(B, X, workers)
+        else:
+            C = checks.stochastic("mixtures", mixtures)
+            if C.shape != (shape := (B.shape[1], len(corpus))):
+                raise ValueError(f"mixtures must have shape r × n = {shape}; got {C.shape}")
+            logs, tokens = log_probabilities(X, smoothed(B), C.T, workers), X.sum(axis=1)
+    score = Score(math.exp(-logs.sum() / tokens.sum()))
+    score.on_training, score.tokens = is_training(model, corpus), int(tokens.sum())
+    score.unknown_tokens = int(corpus.lengths.sum() - X.sum())
+    known, present = (
+        set(words or ()),
+        zip(corpus.vocabulary or (), corpus.frequencies, strict=False),
+    )
+    score.unknown_words = [word for word, f in present if f and known and word not in known]
+    return score
+
+
+def completion(
+    B: np.ndarray, X: sparse.csr_array, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the log probability of each document's scored half, and that half's length."""
+    B, r = smoothed(B), B.shape[1]
+    seen, unseen = halves(X)
+    mixtures = fold_in(seen, B, np.full(r, min(0.1, 5 / r)), workers)
+    return log_probabilities(unseen, B, mixtures, workers), unseen.sum(axis=1)
+
+
+def smoothed(B: np.ndarray) -> np.ndarray:
+    """Return B without zeros, one of which would make the perplexity infinite."""
+    return (1 - SMOOTHING) * B + SMOOTHING / len(B)
+
+
+def halves(X: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Split each document's tokens at random; the second half gets the odd one."""
+    first = X.copy()
+    _keep_half(first.indptr, first.indices, first.data)
+    first.eliminate_zeros()
+    return first, X - first
+
+
+def log_probabilities(
+    X: sparse.csr_array, B: np.ndarray, mixtures: np.ndarray, workers: Workers
+) -> np.ndarray:
+    """Return Σ_i X[j, i] ln (B c_j)_i for each document; `mixtures` is n × r."""
+    B, mixtures, logs = (
+        np.ascontiguousarray(B),
+        np.ascontiguousarray(mixtures),
+        np.zeros(len(mixtures)),
+    )
+
+    def score(s: slice) -> None:
+        _score(X.indptr[s.start : s.stop + 1], X.indices, X.data, B, mixtures[s], logs[s])
+
+    workers.map(score, spans(X.indptr, 1 + X.nnz * (B.shape[1] + 16) // 2**22))
+    return logs
+
+
+@kernel
+def _keep_half(indptr: np.ndarray, indices: np.ndarray, counts: np.ndarray) -> None:
+    for j in range(len(indptr) - 1):
+        key, left = np.uint64(0), 0
+        for e in range(indptr[j], indptr[j + 1]):
+            key = bits(bits(key, np.int64(indices[e])), np.int64(counts[e]))
+            left += counts[e]
+        wanted = left // 2
+        for e in range(indptr[j], indptr[j + 1]):
+            before = wanted
+            for _ in range(counts[e]):
+                wanted -= (bits(key, left) >> np.uint64(11)) * 2.0**-53 * left < wanted
+                left -= 1
+            counts[e] = before - wanted
+
+
+@kernel
+def _score(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    counts: np.ndarray,
+    B: np.ndarray,
+    mixtures: np.ndarray,
+    logs: np.ndarray,
+) -> None:
+    for j in range(len(logs)):
+        for e in range(indptr[j], indptr[j + 1]):
+            i, p = np.uint64(indices[e]), 0.0
+            for k in range(B.shape[1]):
+                p += B[i, k] * mixtures[j, k]
+            logs[j] += counts[e] * math.log(p)
