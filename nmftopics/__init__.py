@@ -12,6 +12,8 @@ _HOMES = {
     "Corpus": "core.corpus",
     "GibbsLDA": "recovery.gibbs.estimator",
     "SyntheticCorpus": "core.synthetic",
+    "ThresholdedSVD": "recovery.thresholded_svd",
+    "TopicScore": "recovery.topic_score",
     "clustering_accuracy": "metrics.clusters",
     "coherence": "metrics.coherence",
     "compare_chains": "recovery.gibbs.compare",
@@ -21,6 +23,8 @@ _HOMES = {
     "read_corpus": "io.read",
     "recovery_error": "metrics.recovery",
     "sample": "generators.process",
+    "snpa": "recovery.columns",
+    "spa": "recovery.columns",
 }
 __all__ = list(_HOMES)
 
@@ -37,8 +41,12 @@ if TYPE_CHECKING:
     from .metrics.recovery import recovery_error as recovery_error
     from .recovery.anchor_words import AnchorWords as AnchorWords
     from .recovery.block_clustering import BlockClustering as BlockClustering
+    from .recovery.columns import snpa as snpa
+    from .recovery.columns import spa as spa
     from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
+    from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
+    from .recovery.topic_score import TopicScore as TopicScore
 
 
 def __getattr__(name: str) -> Any:

@@ -1,20 +1,28 @@
 """AnchorWords: separable NMF of the co-occurrence matrix."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.fold_in import fold_in
+from ..core.progress import progress
 from ..core.random import resolve_seed
 from ..core.threads import Workers, even_spans
 from .base import TopicEstimator, check_outputs_fit, own_threads
 from .cooccurrence import Cooccurrence, GivenCooccurrence, Spectrum, spectrum
-from .simplex import likeliest_weights, nearest_weights
-from .vertices import clean_up, spa
+from .rectify import alternating_projection, enn
+from .shrinkage import sampling_noise, shrink
+from .simplex import LikeliestWeights, nearest_weights
+from .vertices import FINDERS, greedy
 
 HALF_TRUST = 50  # a term seen in this many documents counts as half as far out as it looks
+Rows = Callable[[Any], sparse.csr_array]
 
 
 class AnchorWords(TopicEstimator):
@@ -27,6 +35,16 @@ class AnchorWords(TopicEstimator):
     ----------
     n_components : int
         r. One above the rank of Q is refused.
+    low_rank : bool
+        Work on Q's r leading eigenvectors, which removes most of the noise and never forms a
+        d × d matrix. False works on the whole rows, as the paper does.
+    rectify : bool
+        First make Q nonnegative and of rank r: by ENN, or without `low_rank` by alternating
+        projection.
+    vertex_finder : "greedy", "spa" or "snpa"
+        "greedy" is SPA followed by the paper's clean-up pass.
+    min_df : int
+        Only a term in this many documents can be an anchor. Rare terms are discounted anyway.
     recover : "l2" or "kl"
         The distance by which a row is placed in the simplex.
     random_state : int or None
@@ -47,11 +65,19 @@ class AnchorWords(TopicEstimator):
         self,
         n_components: int = 10,
         *,
+        low_rank: bool = True,
+        rectify: bool = False,
+        vertex_finder: str = "greedy",
+        min_df: int = 1,
         recover: str = "l2",
         random_state: Any = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
+        self.low_rank = low_rank
+        self.rectify = rectify
+        self.vertex_finder = vertex_finder
+        self.min_df = min_df
         self.recover = recover
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -73,30 +99,119 @@ class AnchorWords(TopicEstimator):
     def _factorise(self, Q: Cooccurrence | GivenCooccurrence, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components)
         checks.choice("recover", self.recover, ["l2", "kl"])
-        top = spectrum(Q, r, resolve_seed(self.random_state, "random_state")).top(r)
-        anchors, weights = low_rank_anchors(Q, top, workers)
+        checks.choice("vertex_finder", self.vertex_finder, FINDERS)
+        for name in ("low_rank", "rectify"):
+            if not isinstance(getattr(self, name), bool | np.bool_):
+                raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
+        seed, seen = resolve_seed(self.random_state, "random_state"), np.flatnonzero(Q.p)
+        trust = trust_in(Q.support[seen]) * self._candidates(Q, r)[seen]
+        rows = _rows_of(Q, seen)
+        if self.low_rank:
+            top = spectrum(Q, r, seed).top(r)
+            top = enn(top, workers) if self.rectify else top
+            points = _points(Q, top)[seen]
+        else:
+            what = f"low_rank=False with {len(seen):,} terms in use"
+            checks.fits_in_memory(what, 16 * len(seen) ** 2)
+            if self.rectify:
+                points = alternating_projection(spectrum(Q, r, seed).top(r), seen, workers)
+            else:
+                points = np.empty((len(seen), len(seen)))
+                workers.map(lambda s: rows(s).toarray(out=points[s]), _blocks(len(seen)))
+            points /= np.maximum(points.sum(axis=1, keepdims=True), 1e-300)
+            rows = lambda s: sparse.csr_array(points[s])  # noqa: E731
+        try:
+            anchors = FINDERS[self.vertex_finder](points, r, trust)
+        except ValueError as error:
+            among = f" among the terms that min_df={self.min_df} leaves" if not trust.all() else ""
+            raise ValueError(f"n_components: {error}{among}") from None
+        if self.low_rank:
+            # Truncation changed the rows' sums, and a short row would be shared among topics.
+            sums = points @ (Q.p[seen] @ points)
+            points /= np.where(sums > 1e-3, sums, 1)[:, None]
+        vertices = points[anchors]
+        if self.low_rank and isinstance(Q, Cooccurrence):
+            shrink(points, vertices, Q.p[seen], sampling_noise(Q, top)[seen])
+        weights = nearest_weights(points, vertices, workers)
         if self.recover == "kl":
-            seen = np.flatnonzero(Q.p)
-            vertices = Q.rows(anchors) / Q.p[anchors, None]
-
-            def place(s: slice) -> None:
-                weights[seen[s]] = likeliest_weights(Q.rows(seen[s]), vertices, weights[seen[s]])
-
-            workers.map(place, even_spans(len(seen), 2**17 // len(Q.p)))
+            _place_by_kl(rows, anchors, weights, workers)
         weights[anchors] = np.eye(r)
-        self.anchors_, self.B_ = anchors, by_bayes(weights, Q.p)
-        inverse = np.linalg.pinv(self.B_.T @ self.B_, hermitian=True)
-        self.topic_topic_ = inverse @ (self.B_.T @ (Q @ self.B_)) @ inverse
-        self.alpha_ = matching_prior(Q.p @ weights, np.trace(self.topic_topic_))
+        self.anchors_, self.B_ = seen[anchors], np.zeros((len(Q.p), r))
+        self.B_[seen] = by_bayes(weights, Q.p[seen])
+        self.topic_topic_ = topic_topic(self.B_, Q)
+        self.alpha_ = matching_prior(Q.p[seen] @ weights, np.trace(self.topic_topic_))
+
+    def _candidates(self, Q: Cooccurrence | GivenCooccurrence, r: int) -> np.ndarray:
+        """Mark the terms that may be anchors."""
+        min_df, candidates = checks.whole("min_df", self.min_df), Q.p > 0
+        if min_df > 1:
+            if not isinstance(Q, Cooccurrence):
+                raise ValueError(f"min_df={min_df} needs documents, and fit_cooccurrence has none")
+            candidates &= np.bincount(Q.X.indices, minlength=len(Q.p)) >= min_df
+        if candidates.sum() < r:
+            raise ValueError(
+                f"n_components={r} is more than these data support: with min_df={min_df}, "
+                f"only {candidates.sum():,} terms can be anchors"
+            )
+        return candidates
+
+
+def _blocks(d: int) -> list[slice]:
+    return even_spans(d, max(16, min(64, 2**22 // d)))
+
+
+def _rows_of(Q: Cooccurrence | GivenCooccurrence, terms: np.ndarray) -> Rows:
+    """Return a function for sparse rows of Q among `terms`, which costs only their pairs."""
+    if isinstance(Q, GivenCooccurrence):
+        return lambda s: sparse.csr_array(Q.rows(terms[s])[:, terms])
+
+    @cache
+    def factors() -> tuple[sparse.csr_array, sparse.csr_array]:
+        X = Q.X[:, terms].astype(np.float64)
+        return (X.T * Q.weights).tocsr(), X
+
+    def rows(s: Any) -> sparse.csr_array:
+        left, right = factors()
+        block, at = left[s] @ right, np.arange(len(terms))[s]
+        own = (left[s].sum(axis=1), (np.arange(len(at)), at))
+        return (block - sparse.csr_array(own, shape=block.shape)).maximum(0)
+
+    return rows
+
+
+def _place_by_kl(rows: Rows, anchors: np.ndarray, weights: np.ndarray, workers: Workers) -> None:
+    """Move `weights` to where they minimise each row's KL divergence."""
+    likeliest = LikeliestWeights(normalize(rows(anchors), "l1").toarray())
+
+    def place(s: slice) -> None:
+        weights[s] = likeliest(rows(s), weights[s])
+        bar.update(s.stop - s.start)
+
+    with progress("KL", len(weights), "term") as bar:
+        workers.map(place, _blocks(len(weights)))
+
+
+def _points(Q: Any, top: Spectrum) -> np.ndarray:
+    """Return Q's rows, scaled to sum to 1, in the r coordinates of its leading eigenvectors."""
+    return top.vectors * top.values**0.5 / np.where(Q.p > 0, top.scale * Q.p, np.inf)[:, None]
+
+
+def trust_in(support: np.ndarray) -> np.ndarray:
+    """Discount squared distances by `support`: a rare term is mostly noise, which looks extreme."""
+    return (1 + HALF_TRUST / np.maximum(support, 1e-3)) ** -2.0
 
 
 def low_rank_anchors(Q: Any, top: Spectrum, workers: Workers) -> tuple[np.ndarray, np.ndarray]:
     """Return the anchors and each term's p(topic | term), from Q's leading eigenvectors."""
-    points = top.vectors * top.values**0.5 / np.where(Q.p > 0, top.scale * Q.p, np.inf)[:, None]
-    # A rare term's row is mostly noise, and noise looks extreme.
-    trust = (1 + HALF_TRUST / np.maximum(Q.support, 1e-3)) ** -2.0
-    anchors = clean_up(points, spa(points, len(top.values), trust), trust)
+    points = _points(Q, top)
+    anchors = greedy(points, len(top.values), trust_in(Q.support))
     return anchors, nearest_weights(points, points[anchors], workers)
+
+
+def topic_topic(B: np.ndarray, Q: Any) -> np.ndarray:
+    """Return B⁺ Q B⁺ᵀ, the estimate of C Cᵀ / n."""
+    inverse = np.linalg.pinv(B.T @ B, hermitian=True)
+    return inverse @ (B.T @ (Q @ B)) @ inverse
 
 
 def by_bayes(weights: np.ndarray, p: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nmftopics.core.threads import Workers
-from nmftopics.recovery.simplex import likeliest_weights, nearest_weights
+from nmftopics.recovery.simplex import LikeliestWeights, nearest_weights
 from nmftopics.recovery.vertices import clean_up, spa
 
 sizes = {"r": st.integers(1, 7), "seed": st.integers(0, 999)}
@@ -25,7 +25,7 @@ def test_nearest_weights_are_optimal(r, seed):
 @given(**sizes)
 def test_likeliest_weights_are_optimal(r, seed):
     rows, S = np.split(np.random.default_rng(seed).dirichlet(np.full(30, 0.5), 20 + r), [20])
-    y = likeliest_weights(rows, S, nearest_weights(rows, S, Workers()))
+    y = LikeliestWeights(S)(rows, nearest_weights(rows, S, Workers()))
     assert duality_gap(y, -(rows / (y @ S)) @ S.T) < 1e-3
 
 
