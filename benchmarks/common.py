@@ -95,6 +95,6 @@ def publish(name: str, rows: list[dict], write: bool) -> None:
     lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(str, row.values()) for row in rows)]
     table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     print(f"\n{name} ({platform.machine()}, {os.cpu_count()} cores)\n\n{table}")
-    pattern = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    pattern = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
     for page in DOCS.glob("*.md") if write else ():
-        page.write_text(pattern.sub(table, page.read_text("utf-8")), "utf-8")
+        page.write_text(pattern.sub(rf"\1{table}\2", page.read_text("utf-8")), "utf-8")

@@ -11,16 +11,16 @@ from common import Fit, ours, publish, real, tomotopy_fit, topica_fit
 
 import nmftopics as nt
 
-SWEEPS = {"kos": 100, "nips": 40, "20ng": 25, "snippets": 100, "cisi": 100}
+SWEEPS = {"kos": 100, "nips": 30, "20ng": 20, "snippets": 100, "cisi": 100}
 PRIORS = {"alpha": 0.1, "beta": 0.01}
 
 
-def topica_peer(sampler: str):
+def topica_peer(sampler: str, longer=lambda r: 1):
     return lambda corpus, r, sweeps, threads: topica_fit(
         corpus,
         r,
         threads,
-        {"iters": sweeps - 1, "num_samples": 1, "sample_interval": 1, "check_every": 0},
+        {"iters": longer(r) * sweeps - 1, "num_samples": 1, "sample_interval": 1, "check_every": 0},
         sampler=sampler,
         alpha_sum=0.1 * r,
         beta=0.01,
@@ -31,7 +31,7 @@ def topica_peer(sampler: str):
 PEERS = {
     "tomotopy": lambda *job: tomotopy_fit(*job, learn=False, alpha=0.1, eta=0.01),
     "topica sparse": topica_peer("sparse"),
-    "topica WarpLDA": topica_peer("warp"),
+    "topica WarpLDA": topica_peer("warp", lambda r: 1 if r < 400 else 3),
 }
 
 
@@ -62,6 +62,8 @@ def sweeps_needed(corpus: nt.Corpus, r: int, targets: list[float], most: int) ->
 
 def compare(name: str, r: int, peers: list[str], threads: list[int]) -> dict:
     corpus, sweeps = real(name), SWEEPS[name]
+    if r > 100 and corpus.lengths.sum() > 1e6:
+        threads = threads[-1:]  # the peers would take minutes on one
     runs = {}
     for peer in peers:
         for count in threads:

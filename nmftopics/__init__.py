@@ -14,10 +14,12 @@ _HOMES = {
     "SyntheticCorpus": "core.synthetic",
     "ThresholdedSVD": "recovery.thresholded_svd",
     "TopicScore": "recovery.topic_score",
+    "TopicModel": "recovery.topic_model.estimator",
     "clustering_accuracy": "metrics.clusters",
     "coherence": "metrics.coherence",
     "compare_chains": "recovery.gibbs.compare",
     "generate": "generators.families",
+    "informed_reference": "experiments.reference",
     "largest_component_mass": "metrics.clusters",
     "perplexity": "metrics.perplexity",
     "read_corpus": "io.read",
@@ -31,6 +33,7 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from .core.corpus import Corpus as Corpus
     from .core.synthetic import SyntheticCorpus as SyntheticCorpus
+    from .experiments.reference import informed_reference as informed_reference
     from .generators.families import generate as generate
     from .generators.process import sample as sample
     from .io.read import read_corpus as read_corpus
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
     from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
     from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
+    from .recovery.topic_model.estimator import TopicModel as TopicModel
     from .recovery.topic_score import TopicScore as TopicScore
 
 

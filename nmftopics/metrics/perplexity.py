@@ -61,12 +61,12 @@ def perplexity(
 
 
 def completion(
-    B: np.ndarray, X: sparse.csr_array, workers: Workers
+    B: np.ndarray, X: sparse.csr_array, workers: Workers, alpha: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the log probability of each document's scored half, and that half's length."""
     B, r = smoothed(B), B.shape[1]
     seen, unseen = halves(X)
-    mixtures = fold_in(seen, B, np.full(r, min(0.1, 5 / r)), workers)
+    mixtures = fold_in(seen, B, np.full(r, min(0.1, 5 / r)) if alpha is None else alpha, workers)
     return log_probabilities(unseen, B, mixtures, workers), unseen.sum(axis=1)
 
 

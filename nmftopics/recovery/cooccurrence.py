@@ -164,15 +164,17 @@ def heldout_spectrum(corpus: Corpus, k: int, seed: int, workers: Workers) -> np.
     return pairs.sum(axis=0) / np.maximum(np.sqrt((pairs**2).sum(axis=0)), 1e-300)
 
 
-def significant_directions(corpus: Corpus, seed: int, workers: Workers) -> tuple[int, np.ndarray]:
+def significant_directions(
+    corpus: Corpus, seed: int, workers: Workers, most: int | None = None
+) -> tuple[int, np.ndarray]:
     """Return how many directions of Q hold up on held-out documents, and their z-scores."""
     if np.sum(corpus.lengths > 1) < 4:
         return 1, np.zeros(0)
-    k = 40
+    k = most or 40
     while True:
         scores = heldout_spectrum(corpus, k, seed, workers)
         found = int(np.sum(scores > 4))
-        if found < k - 4 or k >= min(*corpus.shape, 640):
+        if most or found < k - 4 or k >= min(*corpus.shape, 640):
             return max(found, 1), scores
         k *= 2
 

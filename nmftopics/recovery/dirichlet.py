@@ -9,7 +9,7 @@ from scipy.special import gammaln
 from ..core.jit import kernel
 from ..core.threads import Workers, even_spans
 
-SMALLEST, LARGEST = 1e-12, 1e6  # priors that float32 kernels can multiply safely
+SMALLEST, LARGEST = 1e-9, 1e6  # priors that the kernels can multiply safely
 _POOLED = 1024  # larger counts seldom repeat
 
 

@@ -5,9 +5,11 @@ from .base import TopicEstimator
 from .block_clustering import BlockClustering
 from .gibbs.estimator import GibbsLDA
 from .thresholded_svd import ThresholdedSVD
+from .topic_model.estimator import TopicModel
 from .topic_score import TopicScore
 
 METHODS: dict[str, type[TopicEstimator]] = {
+    "topic_model": TopicModel,
     "block_clustering": BlockClustering,
     "anchor_words": AnchorWords,
     "gibbs": GibbsLDA,

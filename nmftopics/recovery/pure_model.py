@@ -48,7 +48,7 @@ def refine(corpus: Corpus, labels: np.ndarray, r: int, workers: Workers) -> Pure
         N = cluster_sums(X, labels, r)
         T, sizes = N.sum(axis=0), np.bincount(labels[m > 0], minlength=r) + 1
         counts = np.minimum(N, 2**31 - 1).astype(np.int32)
-        beta = Tally.of_columns(counts, T.astype(np.int64), workers).learn(beta, 5)
+        beta = Tally.of_columns(counts, T.astype(np.int64), workers).learn(beta, 10)
         scores = X @ np.log((N + beta[:, None]) / (T + beta.sum())) + np.log(sizes / sizes.sum())
         others = N[X.indices, labels[document]] - X.data + beta[X.indices]
         scores[np.arange(n), labels] = (

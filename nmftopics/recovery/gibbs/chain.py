@@ -52,6 +52,7 @@ class Chain:
         self._N = padded(d, r, np.int32)
         self.M = padded(n, r, np.uint16 if corpus.lengths.max() < 2**16 else np.int32)
         self._scratch = [(dense.workspace(r), sparse.workspace()) for _ in range(self.blocks)]
+        self._vectors = dense.vectors(r)
         self.set_priors(alpha[None], np.zeros(n, np.uint32), beta)
         self._listed = (corpus.frequencies * listed)[self.layout.terms]
         self._stale = False  # the listed rows of _N lag behind the lists
@@ -109,20 +110,28 @@ class Chain:
         self._recount()
 
     def log_likelihood(self) -> float:
-        """Return ln p(tokens, z). Sweeps keep it current at almost no cost."""
+        """Return ln p(tokens, z) under one prior. Sweeps keep it current at almost no cost."""
         if self.evidence is None:
-            self.learn(0, 0)
-        assert self.evidence is not None
+            documents = self.document_tally().evidence(self.alphas[0])
+            topics = self._topic_tally().evidence(self._priors[-1])
+            self.evidence = documents + topics + self._totals_part()
         return self.evidence - self._totals_part()
 
     def learn(self, alpha_steps: int, beta_steps: int) -> None:
         """Move each prior by that many steps of Minka's fixed point."""
-        documents = Tally.of_rows(self.M, self.corpus.lengths, self.workers)
-        topics = Tally.of_columns(self.N, self.T.astype(np.int64), self.workers)
-        alpha = documents.learn(self.alphas[0], alpha_steps)
-        beta = topics.learn(self._priors[-1], beta_steps)
-        self.set_priors(alpha[None], self.groups, beta[self.layout.rows])
-        self.evidence = documents.evidence(alpha) + topics.evidence(beta) + self._totals_part()
+        alphas, beta = self.alphas, self.beta
+        if alpha_steps:
+            alphas = self.document_tally().learn(alphas[0], alpha_steps)[None]
+        if beta_steps:
+            beta = self._topic_tally().learn(self._priors[-1], beta_steps)[self.layout.rows]
+        self.set_priors(alphas, self.groups, beta)
+
+    def document_tally(self) -> Tally:
+        """Return the tally of M."""
+        return Tally.of_rows(self.M, self.corpus.lengths, self.workers)
+
+    def _topic_tally(self) -> Tally:
+        return Tally.of_columns(self.N, self.T.astype(np.int64), self.workers)
 
     def _totals_part(self) -> float:
         return float(gammaln(self.T + self._beta_sum).sum())
@@ -141,7 +150,9 @@ class Chain:
     def _redraw(self, piece: Piece, b: int, T: np.ndarray) -> float:
         stream, (wide, narrow) = key(self.seed, self.sweeps, piece.name), self._scratch[b]
         N, M, priors, chunk = self._N.ravel(), self.M.ravel(), self._priors, self._batches_per_chunk
-        change = dense.sweep(piece.tokens, piece.sizes, stream, T, N, M, *priors, chunk, wide)
+        change = dense.sweep(
+            piece.tokens, piece.sizes, stream, T, N, M, *priors, chunk, wide, self._vectors
+        )
         if lists := self._lists:
             counts = lists.entries, lists.starts, lists.sizes, M
             change += sparse.sweep(piece.listed, ~stream, T, *counts, *priors, narrow)

@@ -24,6 +24,14 @@ def workspace(r: int) -> np.ndarray:
     return padded(1, (BATCH + 1) * (r + LANES) + 3 * LANES * BATCH)[0]
 
 
+def vectors(r: int) -> tuple[int, ...]:
+    """Return a tuple as long as a short row has vectors, else an empty one.
+
+    A tuple's length is part of its type, so Numba unrolls the loops over short rows.
+    """
+    return (0,) * -(-r // LANES) if r <= 2 * LANES else ()
+
+
 @kernel
 def sweep(
     tokens: np.ndarray,
@@ -38,6 +46,7 @@ def sweep(
     beta: np.ndarray,
     chunk: int,
     scratch: np.ndarray,
+    vectors: tuple[int, ...],
 ) -> float:
     """Redraw every token's topic; return the change in ln p(tokens, z), T's part aside.
 
@@ -45,14 +54,14 @@ def sweep(
     prior is row `groups[j]` of `alpha`. All four matrices come flat, in rows of one padded width.
     """
     r = uint64(len(T))
-    width = (r + _LANES - uint64(1)) // _LANES * _LANES
+    width = (uint64(len(vectors)) or (r + _LANES - uint64(1)) // _LANES) * _LANES
     # `partial` has a 16 × 16 square for each vector of topics: each token's running sums.
     end = width * _LANES + _SQUARE
     partial, turned = scratch[:end], scratch[end : end + _SQUARE]
     lanes, left, w = turned[:LANES], turned[LANES:], scratch[end + _SQUARE :]
     rest, place = np.empty(r), np.empty(BATCH, uint64)
     us, dice = np.zeros((chunk + 1) * BATCH, np.float32), np.empty(chunk * BATCH, np.float32)
-    t, final, ratio, change = uint64(0), uint64(len(tokens) - 1), 1.0, 0.0
+    t, final, change = uint64(0), uint64(len(tokens) - 1), 0.0
 
     for first in range(0, len(sizes), chunk):
         batches = sizes[first : first + chunk]
@@ -103,10 +112,11 @@ def sweep(
             while span > 1:  # then each bisects its lane
                 half = span >> uint64(1)
                 for s in range(uint64(size)):
-                    step = half * _SQUARE
-                    place[s] += step if partial[place[s] + step] <= left[s] else uint64(0)
+                    further = place[s] + half * _SQUARE
+                    place[s] = further if partial[further] <= left[s] else place[s]
                 span -= half
 
+            gained = lost = 1.0  # 16 factors from 1e-18 to 1e18 cannot overflow
             for s in range(uint64(size)):
                 token = tokens[t]
                 j, i, old = unpack(token)
@@ -115,18 +125,16 @@ def sweep(
                 if new >= r or dice[t - start] * w[new] * T[new] > w[old] * T[old]:
                     new = old
                 document, term, prior = j * width, i * width, groups[j] * width
-                gained = (M[document + new] + alpha[prior + new]) * (N[term + new] + beta[i])
-                lost = (M[document + old] + alpha[prior + old]) * (N[term + old] + beta[i])
-                ratio *= gained / lost
-                if not 1e-200 < ratio < 1e200:
-                    change += np.log(ratio)
-                    ratio = 1.0
+                in_document, in_term = M[document + new], N[term + new]
+                gained *= (in_document + alpha[prior + new]) * (in_term + beta[i])
+                lost *= (M[document + old] + alpha[prior + old]) * (N[term + old] + beta[i])
                 T[new] += 1
-                M[document + new] += 1
-                N[term + new] += 1
+                M[document + new], N[term + new] = in_document + 1, in_term + 1
                 tokens[t] = token ^ old ^ new
                 t += uint64(1)
-    return change + np.log(ratio)
+            step = gained / lost
+            change += np.log(step) if 1e-300 < step < 1e300 else np.log(gained) - np.log(lost)
+    return change
 
 
 @kernel

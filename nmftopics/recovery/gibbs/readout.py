@@ -52,6 +52,15 @@ class Average:
         chain.workers.map(documents, even_spans(n, 2**18 // r))
         return self
 
+    def merge(self, other: "Average") -> "Average":
+        """Blend in another average's means, using it up."""
+        self.count += other.count
+        self.B += (other.B - self.B) * (other.count / self.count)
+        self.C *= 1 - other.count / self.count
+        other.C *= other.count / self.count  # in place: C may be most of the memory
+        self.C += other.C
+        return self
+
     def sums(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the sum of each topic and each mixture: 1, but for rounding."""
         return self.B.sum(axis=0, dtype=np.float64), self.C.sum(axis=1, dtype=np.float64)

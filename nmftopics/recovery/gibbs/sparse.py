@@ -24,14 +24,14 @@ from ...core.threads import Workers, even_spans
 from .draw import pick, uniform
 from .layout import MAX_TOPICS, unpack
 
-FEWEST_TOPICS = 320
+FEWEST_TOPICS = 512
 _LANES, _ONE = uint64(LANES), uint64(1)
 _END = MAX_TOPICS << 16  # pads a list: past every topic, with no count
 
 
 def worth_listing(frequencies: np.ndarray, r: int) -> np.ndarray:
     """Choose the terms that this kernel samples faster than the dense one."""
-    return (frequencies <= min(16 * r, 2**16 - 1)) & (r > FEWEST_TOPICS)
+    return (frequencies <= min(4 * r, 2**16 - 1)) & (r > FEWEST_TOPICS)
 
 
 class TermLists:

@@ -24,7 +24,7 @@ def posterior_parameters(model, X=X):
 
 
 @given(
-    r=st.sampled_from([1, 4, 17, 50, 400]),
+    r=st.sampled_from([1, 4, 17, 50, 600]),
     prior=st.sampled_from(["auto", 1e-9, 0.1, 30]),
     blocks=st.integers(1, 3),
     sweeps=st.sampled_from([1, 53]),

@@ -1,0 +1,1 @@
+"""TopicModel: a spectral start, refined by sampling, with its topics checked and repaired."""

@@ -1,0 +1,45 @@
+"""Average the chain until its mean stops moving."""
+
+import numpy as np
+
+from ..gibbs.readout import Average
+from .search import Search
+
+FIRST_WINDOW = 60
+STEADY = 0.12
+
+
+def average(search: Search) -> tuple[Average, bool]:
+    """Return the mean of the last two windows of sweeps, and whether they agree.
+
+    Windows grow until they do, or until the sweeps allowed are spent. Topics that do not fit the
+    corpus, or that a mixture prior leaves free, wander without improving, and are allowed fewer.
+    """
+    work, fewest = (
+        (6e8, 400) if search.fits and len(search.chain.alphas) == 1 else (5e7, 2 * FIRST_WINDOW)
+    )
+    stop = search.sweeps + int(np.clip(work / search.chain.T.sum(), fewest, 3000))
+    size = FIRST_WINDOW
+    last = search.mean(size)
+    while True:
+        before, last = last, search.mean(min(size, stop - search.sweeps))
+        steady = drift(before.B, last.B, search.chain.T) < STEADY
+        size = size * 3 // 2
+        if steady or stop - search.sweeps < size // 2:
+            return last.merge(before), steady
+
+
+def drift(before: np.ndarray, after: np.ndarray, T: np.ndarray) -> float:
+    """Return how far the topics moved toward or away from one another, over their counting error.
+
+    That is the slow motion of a chain. The rest of the difference is noise, which averages out.
+    """
+    weighted = after / np.sqrt(after.mean(axis=1, keepdims=True))
+    change = (after - before) / np.sqrt(after.mean(axis=1, keepdims=True))
+    mixing = np.linalg.lstsq(weighted.T @ weighted, weighted.T @ change, rcond=1e-6)[0]
+    return float(np.abs(after @ mixing).sum() / counting_error(after, T))
+
+
+def counting_error(B: np.ndarray, T: np.ndarray) -> float:
+    """Return the total L1 error that topics of T tokens would have if their tokens were known."""
+    return float(np.sqrt(B * (2 / np.pi) / (T + 1)).sum())

@@ -1,0 +1,174 @@
+"""Find the topics: a spectral start, grown to r topics, tested, and repaired."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.corpus import Corpus
+from ...core.random import key, stream
+from ...core.threads import Workers
+from ..anchor_words import by_bayes, low_rank_anchors
+from ..cooccurrence import Cooccurrence, significant_directions, spectrum
+from ..dirichlet import LARGEST, SMALLEST
+from ..gibbs.chain import Chain
+from ..gibbs.readout import Average
+from ..gibbs.start import start_chain
+from .mixture_prior import mixture_if_better, relearn_mixture
+from .moves import drop, split, topic_counts
+from .residuals import SUSPECT, Residual, residuals
+
+MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
+REPAIRS = 3
+SPARSE, MIXED, DIFFUSE = 0.4, 1.2, 3.0  # values of Σα
+
+
+def spectral_start(corpus: Corpus, r: int, seed: int, workers: Workers) -> tuple[np.ndarray, int]:
+    """Return up to r anchor-word topics, and how many of their directions may be noise."""
+    if r == 1 or corpus.lengths.max() < 2:
+        return corpus.frequencies[:, None] / corpus.frequencies.sum(), 0
+    Q = Cooccurrence(corpus, workers)
+    top = spectrum(Q, min(r, MOST_DIRECTIONS), seed)
+    k = sure = min(r, MOST_DIRECTIONS, top.rank)
+    if k < len(top.values) and top.values[k - 1] < 1.2 * top.values[k]:  # no gap
+        sure = min(k, significant_directions(corpus, seed, workers, most=k)[0])
+    return by_bayes(low_rank_anchors(Q, top.top(k), workers)[1], Q.p), k - sure
+
+
+class Search:
+    """A chain that learns its priors and can change its number of topics."""
+
+    chain: Chain
+
+    def __init__(
+        self, corpus: Corpus, B: np.ndarray, seed: int, workers: Workers, bar: Any
+    ) -> None:
+        self.corpus, self.seed, self.workers, self.bar = corpus, seed, workers, bar
+        self.sweeps = self.repairs = 0
+        self.excess = np.zeros(0)
+        self._restart(B, np.full(B.shape[1], min(0.1, 2 / B.shape[1])), np.full(len(B), 0.01))
+
+    @property
+    def r(self) -> int:
+        """The present number of topics."""
+        return len(self.chain.T)
+
+    @property
+    def fits(self) -> bool:
+        """Whether most topics passed their last test. Few do on text, whose words are bursty."""
+        return bool(np.median(self.excess) <= SUSPECT)
+
+    def alpha(self) -> np.ndarray:
+        """Return the one Dirichlet that best fits the documents."""
+        return self.chain.document_tally().learn(self.chain.alphas.mean(axis=0), 50)
+
+    def run(self, sweeps: int, push: float = 1, mean: Average | None = None) -> None:
+        """Sweep, learning the priors, and add every other state to `mean`.
+
+        Σα moves `push` times as far as Minka's rule says: it creeps otherwise, because the topics
+        and α each wait for the other. At 0, α is fixed.
+        """
+        chain = self.chain
+        for sweep in range(1, sweeps + 1):
+            chain.sweep()
+            self.sweeps += 1
+            self.bar.update()
+            if mean and sweep % 2 == 0:
+                mean.add(chain)
+            if sweep % (10 if mean else 5):
+                continue
+            if len(chain.alphas) > 1:
+                chain.learn(0, 4)
+                relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
+            else:
+                before = chain.alphas.sum()
+                chain.learn(20 if push else 0, 4)
+                self._scale_alpha(np.clip(chain.alphas.sum() / before, 0.7, 1.4) ** (push - 1))
+
+    def mean(self, sweeps: int) -> Average:
+        """Return the mean over some more sweeps."""
+        mean = Average.empty(*self.corpus.shape, self.r)
+        self.run(sweeps, 2, mean)
+        return mean
+
+    def settle(self, r: int) -> None:
+        """Grow to r topics, choose the prior on mixtures, and burn in."""
+        self.run(15)
+        while self.r < r:
+            self.split(self.test(), self.suspects(r - self.r, spare=r - self.r))
+            self.run(15)
+        strength = self.chain.alphas.sum()
+        # Nearly pure documents look correlated too, while α is still on its way down.
+        if strength > MIXED and mixture_if_better(self.chain, stream(self.seed, "prior")):
+            return self.run(20)
+        if strength > DIFFUSE:
+            # Without clear anchors, a fitted α leaves the corners of the simplex almost free.
+            # Sparse mixtures pull each topic toward a cluster of documents, which finds them.
+            self._scale_alpha(SPARSE / strength)
+            self.run(60, push=0)
+        self.run(20, push=3)
+
+    def repair(self, spare: int) -> None:
+        """Trade the least needed topics for splits of suspect ones, while that changes anything.
+
+        `spare` topics may have started on noise, so as many heavy ones are tried at first.
+        """
+        r = self.r
+        for attempt in range(REPAIRS + 1):
+            spare = min(spare, r // 3) * (attempt == 0)
+            tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
+            if attempt == REPAIRS or r == 1 or not len(suspects):
+                return
+            self.split(tests, suspects)
+            self.run(20)
+            kept = self.drop(len(suspects))
+            self.run(10)
+            both_halves = np.isin(suspects, kept) & np.isin(r + np.arange(len(suspects)), kept)
+            self.repairs += int(both_halves.sum())
+            if not both_halves.any():
+                return
+
+    def test(self) -> list[Residual]:
+        """Test each topic for a second one inside it, and note its `excess`."""
+        z = self.chain.layout.assignments(self.workers)
+        tests = residuals(self.corpus, z, self.chain.T, self.chain.seed, self.workers)
+        self.excess = np.array([test.excess for test in tests])
+        return tests
+
+    def suspects(self, most: int, spare: int = 0) -> np.ndarray:
+        """Return the topics that failed their last test, worst first, made up to `spare` topics.
+
+        With no sign of two topics in one, the heaviest is the likeliest to hold two.
+        """
+        failed = self.excess > SUSPECT
+        order = np.lexsort((-self.chain.T, -self.excess * failed))
+        return order[: min(max(failed.sum(), spare), most)]
+
+    def split(self, tests: list[Residual], topics: np.ndarray) -> None:
+        """Cut each of `topics` in two."""
+        self.move(split(topic_counts(self.chain), tests, topics))
+
+    def drop(self, count: int) -> np.ndarray:
+        """Drop the `count` least needed topics; return those that stay."""
+        N, kept = drop(self.chain, count)
+        self.move(N)
+        return kept
+
+    def move(self, N: np.ndarray) -> None:
+        """Start again from term-topic counts, with priors as strong as the present ones."""
+        shares, beta = N.sum(axis=0) + 1, self.chain.beta
+        alpha = np.maximum(self.chain.alphas.sum(axis=1).mean() * shares / shares.sum(), SMALLEST)
+        mixture = len(self.chain.alphas) > 1
+        del self.chain
+        self._restart((N + beta[:, None]) / (shares - 1 + beta.sum()), alpha, beta)
+        if mixture:
+            mixture_if_better(self.chain, stream(self.seed, "prior", self.sweeps))
+
+    def _scale_alpha(self, factor: float) -> None:
+        chain = self.chain
+        chain.set_priors(
+            np.clip(chain.alphas * factor, SMALLEST, LARGEST), chain.groups, chain.beta
+        )
+
+    def _restart(self, B: np.ndarray, alpha: np.ndarray, beta: np.ndarray) -> None:
+        seed = int(key(self.seed, "chain", self.sweeps, len(alpha)))
+        self.chain = start_chain(B, self.corpus, alpha, beta, seed, self.workers)

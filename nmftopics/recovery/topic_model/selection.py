@@ -1,0 +1,107 @@
+"""Choose the number of topics."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...core.corpus import Corpus
+from ...core.threads import Workers
+from ...metrics.perplexity import completion
+from ..block_clustering import ranked_components
+from ..cooccurrence import significant_directions
+from .moves import topic_counts
+from .search import Search, spectral_start
+
+FEWEST_DOCUMENTS = 20
+MOST_TOKENS = 4_000_000
+CERTAIN = 8  # a z-score; what leaks from weak directions into their neighbours stays below it
+WORTHWHILE = 0.003  # nats a token that each topic must gain where the model does not fit
+LADDER = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
+
+
+class Selection:
+    """Scores numbers of topics on a fifth of the documents, held out."""
+
+    def __init__(self, corpus: Corpus, seed: int, workers: Workers, bar: Any) -> None:
+        self.corpus, self.seed, self.workers, self.bar = corpus, seed, workers, bar
+        self.spectrum = np.zeros(0)
+        self._logs: dict[int, np.ndarray] = {}
+        self._tokens = 1
+
+    @property
+    def perplexities(self) -> dict[int, float]:
+        """The held-out perplexity of each number tried."""
+        return {r: float(np.exp(-self._logs[r].sum() / self._tokens)) for r in sorted(self._logs)}
+
+    def choose(self, candidates: Sequence[int] | None) -> int:
+        """Return the best of `candidates`, or of those that a search from the spectrum tries."""
+        found, self.spectrum = significant_directions(self.corpus, self.seed, self.workers)
+        usable = self.corpus[self.corpus.lengths > 0]
+        if usable.lengths.max() > 1:
+            found = max(found, ranked_components(usable)[1])
+        if len(usable) < FEWEST_DOCUMENTS:
+            return min(candidates or [found], key=lambda r: abs(r - found))
+        if usable.lengths.sum() > 1.25 * MOST_TOKENS:
+            usable = usable.split(MOST_TOKENS / usable.lengths.sum(), self.seed)[0]
+        self._test, self._train = usable.split(0.2, self.seed)
+        if candidates:
+            for r in candidates:
+                self._fit(r)
+            return self._best()
+        certain = int(np.sum(self.spectrum > CERTAIN))
+        if found <= 160 or certain > 0.8 * found:  # else the spectrum is a long slope, as in text
+            search = self._fit(found)
+            if search.fits or found < 10:
+                self._walk(search, max(certain, 1))
+            if search.fits:
+                return max(self._best(), certain)
+        for r in LADDER[2 * (found > 20) :]:
+            self._fit(r)
+            if self._best(WORTHWHILE) <= r / 2:
+                break
+        return self._best(WORTHWHILE)
+
+    def _walk(self, search: Search, fewest: int) -> None:
+        """Split suspect topics while that predicts better; then drop topics while that is free."""
+        for _ in range(8):
+            tests, suspects = search.test(), search.suspects(2 + search.r // 8)
+            if not len(suspects):
+                break
+            counts = topic_counts(search.chain)
+            search.split(tests, suspects)
+            self._score(search)
+            if self._best() < search.r:
+                search.move(counts)
+                break
+        while search.r > 1:
+            search.drop(1)
+            self._score(search)
+            if self._best() > search.r or search.r < fewest:
+                break
+
+    def _fit(self, r: int) -> Search:
+        B = spectral_start(self._train, r, self.seed, self.workers)[0]
+        search = Search(self._train, B, self.seed, self.workers, self.bar)
+        search.settle(r)
+        search.test()
+        self._score(search)
+        return search
+
+    def _score(self, search: Search) -> None:
+        search.run(15)
+        B, alpha = search.mean(20).estimate()[0], search.alpha()
+        logs, tokens = completion(B, self._test.counts, self.workers, alpha)
+        self._tokens = tokens.sum()
+        if search.r not in self._logs or logs.sum() > self._logs[search.r].sum():
+            self._logs[search.r] = logs
+
+    def _best(self, price: float = 0) -> int:
+        """Return the smallest r within one standard error of the best, after a price a topic."""
+        net = {r: logs - price * r * self._tokens / len(logs) for r, logs in self._logs.items()}
+        best = max(net.values(), key=np.sum)
+        return min(
+            r
+            for r, logs in net.items()
+            if (best - logs).mean() <= (best - logs).std() / np.sqrt(len(best))
+        )
