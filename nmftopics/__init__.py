@@ -28,9 +28,13 @@ _HOMES = {
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
 }
+_MODULES = ("datasets", "plots", "testing", "theory")
 __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
+    from . import datasets as datasets
+    from . import plots as plots
+    from . import theory as theory
     from .core.corpus import Corpus as Corpus
     from .core.synthetic import SyntheticCorpus as SyntheticCorpus
     from .experiments.reference import informed_reference as informed_reference
@@ -54,10 +58,12 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f".{name}", __name__)
     if name not in _HOMES:
         raise AttributeError(f"module 'nmftopics' has no attribute {name!r}")
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_MODULES]

@@ -24,6 +24,8 @@ class Corpus:
         X, one row per document. A DataFrame gives the vocabulary and the ids.
     vocabulary : d distinct strings, optional
     ids : n document names, optional
+    labels : n classes, optional
+        For scoring; no method reads them. They are kept as an array.
 
     Attributes
     ----------
@@ -34,7 +36,11 @@ class Corpus:
     tokenizer: Tokenizer | None = None
 
     def __init__(
-        self, counts: Any, vocabulary: Iterable[str] | None = None, ids: Iterable[Any] | None = None
+        self,
+        counts: Any,
+        vocabulary: Iterable[str] | None = None,
+        ids: Iterable[Any] | None = None,
+        labels: Any = None,
     ) -> None:
         self.counts = as_counts("counts", counts)
         if hasattr(counts, "columns"):
@@ -46,6 +52,9 @@ class Corpus:
         self.ids = None if ids is None else list(ids)
         if self.ids is not None and len(self.ids) != n:
             raise ValueError(f"ids has {len(self.ids):,} entries, but there are {n:,} documents")
+        self.labels = None if labels is None else np.array(labels)
+        if self.labels is not None and self.labels.shape != (n,):
+            raise ValueError(f"labels must hold {n:,} classes; got shape {self.labels.shape}")
 
     @classmethod
     def from_term_document(
@@ -75,10 +84,11 @@ class Corpus:
         ids: Iterable[Any] | None = None,
         stop_words: Iterable[str] | None = None,
         min_df: int = 1,
+        labels: Any = None,
     ) -> "Corpus":
         """Count the words of each text, as `Tokenizer` says. A text left empty keeps its row."""
         tokenizer = Tokenizer(() if stop_words is None else stop_words, min_df)
-        corpus = cls(*tokenizer.learn(texts), ids)
+        corpus = cls(*tokenizer.learn(texts), ids, labels)
         corpus.tokenizer = tokenizer
         return corpus
 
@@ -129,7 +139,8 @@ class Corpus:
         """Return the documents that a position, slice, index array or mask selects."""
         rows = np.atleast_1d(np.arange(len(self))[documents])
         ids = None if self.ids is None else [self.ids[j] for j in rows]
-        part = Corpus(self.counts[rows], self.vocabulary, ids)
+        labels = None if self.labels is None else self.labels[rows]
+        part = Corpus(self.counts[rows], self.vocabulary, ids, labels)
         part.tokenizer = self.tokenizer
         return part
 
