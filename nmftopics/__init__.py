@@ -24,6 +24,7 @@ _HOMES = {
     "perplexity": "metrics.perplexity",
     "read_corpus": "io.read",
     "recovery_error": "metrics.recovery",
+    "run_experiment": "experiments.runner",
     "sample": "generators.process",
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from .core.corpus import Corpus as Corpus
     from .core.synthetic import SyntheticCorpus as SyntheticCorpus
     from .experiments.reference import informed_reference as informed_reference
+    from .experiments.runner import run_experiment as run_experiment
     from .generators.families import generate as generate
     from .generators.process import sample as sample
     from .io.read import read_corpus as read_corpus

@@ -7,6 +7,7 @@ import typer
 
 from .. import __version__
 from .demo import demo
+from .run import run
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(demo)
+app.command()(run)
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..core.stopwatch import Stopwatch
 from ..core.synthetic import SyntheticCorpus
 from ..generators.families import generate
 from ..metrics.recovery import RecoveryError, recovery_error
 from ..recovery.methods import METHODS
-from .stopwatch import Stopwatch
 
 CORPORA = {
     "demo_idealized": ("Idealized corpus", "one topic a document, no shared terms"),

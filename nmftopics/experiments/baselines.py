@@ -1,0 +1,35 @@
+"""The table of methods that exist only in experiments. Each is called as a user's function is."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..generators.families import generate
+from .reference import informed_reference
+
+
+class Baseline(NamedTuple):
+    """`function(observed, r, seed, **params)` returns B, (B, C) or a `Fit`.
+
+    With `sees_truth` it gets the source's whole draw in place of `observed`, and its rows and
+    curves say so.
+    """
+
+    function: Callable[..., Any]
+    sees_truth: bool = False
+
+
+def _informed(truth: Any, r: int, seed: int, n_jobs: int = 1) -> Any:
+    if not hasattr(truth, "recipe"):
+        raise ValueError("informed_reference needs a generated corpus")
+    again = generate(**truth.recipe, seed=truth.seed, keep_topics=True, n_jobs=n_jobs)
+    return informed_reference(again, seed, n_jobs)
+
+
+def _true_topics(truth: Any, r: int, seed: int) -> Any:
+    return truth.B
+
+
+BASELINES: dict[str, Baseline] = {
+    "informed_reference": Baseline(_informed, sees_truth=True),
+    "true_topics": Baseline(_true_topics, sees_truth=True),
+}

@@ -1,0 +1,51 @@
+"""An experiment as it is stated, in arguments or in a TOML file."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from ..core import checks
+from ..core.recipes import read_recipe
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The keys of an experiment file; docs/experiments.md explains them."""
+
+    source: Any = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    grid: Any = field(default_factory=dict)
+    methods: Any = None
+    measures: Any = ()
+    seeds: Any = 3
+    figure: dict[str, Any] = field(default_factory=dict)
+    timed: bool = False
+    title: str = ""
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        kinds = {"settings": dict, "figure": dict, "timed": bool, "title": str, "note": str}
+        for name, kind in kinds.items():
+            if not isinstance(value := getattr(self, name), kind):
+                raise ValueError(f"{name} must be a {kind.__name__}; got {value!r}")
+
+
+def read_experiment(name_or_file: Any, quick: bool = False) -> tuple[dict[str, Any], Path]:
+    """Return the keys of a shipped experiment or a file, and the folder its paths start from."""
+    keys = read_recipe("recovery", name_or_file, "experiment")
+    known = [field.name for field in fields(Experiment)]
+    for key in keys:
+        checks.choice(f"key in {name_or_file}:", key, [*known, "quick"])
+    changes = keys.pop("quick", {})
+    if not isinstance(changes, dict):
+        raise ValueError(f"quick in {name_or_file} must be a table of the keys that it replaces")
+    for key in changes:
+        checks.choice(f"key under [quick] in {name_or_file}:", key, known)
+    if quick:
+        full, small = Experiment(**keys), Experiment(**changes)
+        keys |= changes | {
+            "settings": ({} if "source" in changes else full.settings) | small.settings,
+            "figure": full.figure | small.figure,
+            "note": f"Quick run, at reduced size. {changes.get('note', full.note)}".strip(),
+        }
+    return keys, Path(name_or_file).parent

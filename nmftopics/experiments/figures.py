@@ -1,0 +1,126 @@
+"""The table of figures, and the layout of their panels.
+
+An entry is `function(rows, ax, **options)`, which draws one panel from rows of the results.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ..core import checks
+from ..core.functions import check_call, parameters
+from ..plots.curves import describe, plot_curves
+from ..plots.phase import plot_phase
+from ..plots.style import INK, LITERAL
+
+FIGURES: dict[str, Callable[..., Any]] = {
+    "curves": plot_curves,
+    "phase": plot_phase,
+}
+
+Panel = dict[str, Any]
+_FIGURE = ("panels", "columns", "size")
+_PANEL = ("kind", "title", "where", "split", "xlabel", "ylabel", "xlim", "ylim")
+# Options whose values name columns.
+_COLUMNS = ("x", "y", "z", "by", "along", "split", "theory", "shapes", "bounds")
+
+
+def panels_of(figure: dict[str, Any], defaults: Panel, columns: list[str]) -> list[Panel]:
+    """Return the checked options of each panel: its own, over those of the figure."""
+    checks.whole("the figure's columns", figure.get("columns", 1))
+    checks.vector("the figure's size", figure.get("size", 1), 2, 0.5, 50)
+    shared = {name: value for name, value in figure.items() if name not in _FIGURE}
+    panels = []
+    for own in figure.get("panels", [{}]):
+        if not isinstance(own, dict):
+            raise ValueError("panels must be a list of tables, each under [[figure.panels]]")
+        panel = {"kind": "curves"} | shared | own
+        function = FIGURES[checks.choice("figure", panel["kind"], FIGURES)]
+        if function is plot_curves:
+            panel = defaults | panel
+        for name in panel:
+            checks.choice("key of the figure:", name, [*parameters(function, 2), *_PANEL, *_FIGURE])
+        check_call(f"the figure {panel['kind']!r}", function, panel.keys() - {*_PANEL}, skip=2)
+        for column in [*_named(panel, _COLUMNS), *panel.get("where", {})]:
+            checks.choice("column in the figure:", column, columns)
+        panels.append(panel)
+    return panels
+
+
+def shows_time(panels: list[Panel]) -> bool:
+    """Tell whether any panel is about time."""
+    return any("seconds" in _named(panel, _COLUMNS) for panel in panels)
+
+
+def draw(
+    table: pd.DataFrame,
+    panels: list[Panel],
+    settings: list[str],
+    figure: dict[str, Any],
+    title: str,
+    note: str,
+) -> Figure:
+    """Return the figure. `settings` are the columns that tell cells apart."""
+    parts = [part for panel in panels for part in _parts(table, panel, settings)]
+    across = min(len(parts), figure.get("columns", 2 if len(parts) == 4 else 3))
+    down = math.ceil(len(parts) / across)
+    width, height = checks.vector("size", figure.get("size", (5.2, 4.0)), 2)
+    page = Figure(figsize=(width * across, height * down + 0.5), layout="constrained")
+    for place, (rows, panel) in enumerate(parts, 1):
+        ax = page.add_subplot(down, across, place)
+        FIGURES[panel["kind"]](rows, ax, **{k: v for k, v in panel.items() if k not in _PANEL})
+        ax.set_title(panel.get("title", ""), loc="left", size=11, color=INK, **LITERAL)
+        ax.set(**{name: panel[name] for name in ("xlim", "ylim") if name in panel})
+        ax.set_xlabel(panel.get("xlabel", ax.get_xlabel()), **LITERAL)
+        ax.set_ylabel(panel.get("ylabel", ax.get_ylabel()), **LITERAL)
+    text: dict[str, Any] = {"x": 0.01, "ha": "left", "color": INK, "wrap": True, **LITERAL}
+    if title:
+        page.suptitle(title, size=13, weight="bold", **text)
+    if note:
+        page.supxlabel(note, size=9, style="italic", **text)
+    return page
+
+
+def _parts(
+    table: pd.DataFrame, panel: Panel, settings: list[str]
+) -> Iterator[tuple[pd.DataFrame, Panel]]:
+    """Yield a panel's rows and options, split so that a point pools seeds and nothing else."""
+    rows, panel = table, dict(panel)
+    for column, wanted in panel.get("where", {}).items():
+        rows = rows[rows[column].isin(wanted if isinstance(wanted, list) else [wanted])]
+    if rows.empty:
+        raise ValueError(f"no row matches the figure's where = {panel['where']}")
+    if panel.get("y") == "B_l1" and (rows["B_l1_symmetric"] - rows["B_l1"]).max() > 1e-9:
+        panel["y"] = "B_l1_symmetric"  # extra topics must not buy a lower error
+    options = parameters(FIGURES[panel["kind"]], 2)
+    if "along" in options and panel["x"] not in [*settings, "method"]:
+        panel.setdefault("along", "method")  # x is measured: each curve is one point
+
+    apart = "by" if "by" in options else "split"
+    panel[apart] = _named(panel, [apart])
+    used = _named(panel, panel.keys() - {"where", "title", "xlabel", "ylabel", "kind"})
+    keys = [column for column in ["method", *settings] if column in used]
+    for column in (column for column in ["method", *settings] if column not in keys):
+        groups = rows.groupby(keys or (lambda _: 0), dropna=False)[column]
+        if groups.nunique(dropna=False).max() > 1 or (column, apart) == ("method", "by"):
+            keys.append(column)
+            panel[apart].append(column)
+
+    if not (split := _named(panel, ["split"])):
+        yield rows, panel
+        return
+    for values, part in rows.groupby(split, dropna=False, sort=False):
+        title = ": ".join(filter(None, [panel.get("title"), describe(split, values)]))
+        yield part, panel | {"title": title}
+
+
+def _named(panel: Panel, options: Any) -> list[Any]:
+    """Return the values of these options, each of which is one, a list or a table of them."""
+    found: list[Any] = []
+    for value in (panel[name] for name in options if name in panel):
+        value = list(value.values()) if isinstance(value, dict) else value
+        found += value if isinstance(value, list | tuple) else [value]
+    return found

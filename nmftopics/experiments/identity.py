@@ -1,0 +1,88 @@
+"""Name a piece of work by all that decides its result, so that a stale one is never reused."""
+
+import hashlib
+import inspect
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+from scipy import sparse
+
+import nmftopics
+
+from ..core.corpus import Corpus
+
+_LIBRARIES = {"numba": "numba", "numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
+_DRAWING = {"cli", "plots", "report", "figures.py"}  # editing these changes no result
+
+
+def package() -> str:
+    """Return the version with a digest of the source, since a checkout changes between releases."""
+    return f"{nmftopics.__version__}+{_source_digest()}"
+
+
+@cache
+def _source_digest() -> str:
+    root = Path(nmftopics.__file__).parent
+    files = [p for p in sorted(root.rglob("*.py")) if not _DRAWING & {*p.relative_to(root).parts}]
+    return hashlib.sha256("".join(p.read_text("utf-8") for p in files).encode()).hexdigest()[:8]
+
+
+class Identities:
+    """Digests of values, for one run."""
+
+    def __init__(self) -> None:
+        self._versions = [package(), *map(version, _LIBRARIES.values())]
+        self._own: dict[str, list[Any]] = {}
+        self._met_own = False
+
+    def of(self, value: Any) -> tuple[str, bool]:
+        """Return a digest, and whether `value` holds a user's code, whose changes it may miss."""
+        self._met_own = False
+        text = json.dumps([self._versions, value], default=self._plain, sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:32], self._met_own
+
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, np.ndarray) or sparse.issparse(value):
+            return joblib.hash(value)
+        if isinstance(value, Corpus):
+            X = value.counts
+            return [X.shape, X.indptr, X.indices, X.data, joblib.hash(value.vocabulary)]
+        if isinstance(value, partial):
+            return [value.func, value.args, value.keywords]
+        if inspect.isclass(value) or inspect.isfunction(value):
+            ours = str(value.__module__).partition(".")[0] in {"nmftopics", *_LIBRARIES}
+            if ours and "<" not in value.__qualname__:
+                return [value.__module__, value.__qualname__]
+        elif hasattr(value, "get_params"):
+            return [type(value), value.get_params(deep=False)]
+        elif is_dataclass(value):
+            return [type(value), [getattr(value, field.name) for field in fields(value)]]
+        return self._describe_own(value)
+
+    def _describe_own(self, value: Any) -> Any:
+        """Describe it by name, text and plain values; number those that still look alike."""
+        self._met_own = True
+        code = value if hasattr(value, "__qualname__") else type(value)
+        text = f"{code.__module__}.{code.__qualname__}"
+        with suppress(OSError, TypeError):
+            text += inspect.getsource(code)
+        held = [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
+        held += getattr(value, "__defaults__", None) or ()
+        held += getattr(value, "__dict__", {}).values() if code is not value else ()
+        text += repr([item for item in held if isinstance(item, int | float | str)])
+        alike = self._own.setdefault(text, [])
+        if not any(value is other for other in alike):
+            alike.append(value)
+        return [text, [value is other for other in alike].index(True)]

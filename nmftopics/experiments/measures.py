@@ -1,0 +1,83 @@
+"""The table of measures.
+
+An entry is `function(truth, fit, **params)`, or `function(truth, **params)` if it needs no method;
+params have defaults or are keyword-only. It returns a number, a small array to keep for a figure,
+or None where it does not apply.
+"""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..metrics.clusters import largest_component_mass
+from ..metrics.coherence import coherence
+from ..metrics.perplexity import perplexity
+from ..recovery.adapter import Fit
+
+MAX_KEPT = 100_000  # entries of an array
+
+
+def _error(name: str, truth: Any, fit: Fit) -> float | None:
+    return None if fit.error is None else getattr(fit.error, name)
+
+
+def _perplexity(truth: Any, fit: Fit) -> float | None:
+    if fit.B is None or getattr(truth, "test", None) is None:
+        return None
+    return perplexity(fit.B, truth.test.counts, n_jobs=1)
+
+
+def _coherence(truth: Any, fit: Fit, k: int = 10) -> float | None:
+    return None if fit.B is None else coherence(fit.B, truth.corpus.counts, k=k)
+
+
+def _topics(truth: Any, fit: Fit) -> np.ndarray | None:
+    return fit.B
+
+
+def _component_mass(truth: Any) -> float:
+    return largest_component_mass(truth.B, truth.corpus).min()
+
+
+# Every row has these, where they apply.
+STANDARD = ("B_l1_symmetric", "B_l1", "B_l1_worst", "C_l1", "perplexity")
+_ERRORS = (*STANDARD[:4], "B_l2", "B_hellinger", "C_l1_worst", "P_l1")
+
+MEASURES: dict[str, Callable[..., Any]] = {
+    **{name: partial(_error, name) for name in _ERRORS},
+    "perplexity": _perplexity,
+    "coherence": _coherence,
+    "B": _topics,
+    "component_mass": _component_mass,
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of the results. With `limits` it is a success: 1 within them, and otherwise 0."""
+
+    label: str
+    function: Callable[..., Any]
+    params: dict[str, Any] = field(default_factory=dict)
+    limits: tuple[float, float] | None = None
+
+    @cached_property
+    def needs_fit(self) -> bool:
+        """Whether the function has a second positional parameter to fill."""
+        found = inspect.signature(self.function).parameters.values()
+        return sum(p.kind <= p.POSITIONAL_OR_KEYWORD and p.default is p.empty for p in found) > 1
+
+    def __call__(self, truth: Any, fit: Fit | None) -> Any:
+        """Return a float, nested lists of them, or None."""
+        value = self.function(*((truth, fit) if self.needs_fit else (truth,)), **self.params)
+        array = np.asarray(math.nan if value is None else value, dtype=float)
+        if array.size > MAX_KEPT:
+            raise ValueError(f"it gave {array.size:,} numbers, and at most {MAX_KEPT:,} are kept")
+        if self.limits is not None:
+            return float(self.limits[0] <= array.item() <= self.limits[1])
+        return None if value is None else array.tolist()

@@ -1,0 +1,105 @@
+"""The table of sources. An entry takes a cell's settings, checks them, and returns a `Source`."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import datasets
+from ..core import checks
+from ..core.corpus import Corpus
+from ..core.functions import check_call, find, name_of, parameters
+from ..core.recipes import shipped
+from ..generators.families import FAMILIES, generate, resolve
+from ..recovery.gibbs.estimator import GibbsLDA
+from .data import Data, Source
+from .store import Store
+
+
+def recipe(name: Any, /, **settings: Any) -> Source:
+    """A family or a recipe of `generate`."""
+    resolved = resolve(name, settings)
+    return Source(partial(generate, **resolved), resolved)
+
+
+def dataset(data: str, r: int, held_out: float = 0.1) -> Source:
+    """A public corpus, or a recipe as its stand-in. Each seed holds out other documents."""
+    r, held_out = checks.whole("r", r), checks.number("held_out", held_out, high=0.99)
+    return Source(
+        partial(_split, r=r, held_out=held_out),
+        {"held_out": held_out},
+        lambda store: {"corpus": corpus_of(data, store)},
+        stand_in(data),
+    )
+
+
+def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: Any) -> Source:
+    """Corpora drawn from the B of one Gibbs fit to a data set, or to its commonest `terms`."""
+    r, sweeps = checks.whole("r", r), checks.whole("sweeps", sweeps)
+    terms = checks.whole("terms", terms, low=0)
+    resolve("lda", settings | {"topics": np.full((1, r), 1.0)})  # checks them before the fit
+
+    def load(store: Store) -> dict[str, Any]:
+        corpus = corpus_of(data, store)
+        kept = np.argsort(-corpus.frequencies, kind="stable")[: terms or None]
+        X = corpus.counts[:, np.sort(kept)]
+        model = GibbsLDA(r, max_iter=sweeps, random_state=0)
+        return {"topics": store.array([model, corpus, terms], lambda: model.fit(X).B_)}
+
+    return Source(partial(generate, **settings), load=load, note=stand_in(data))
+
+
+SOURCES: dict[str, Callable[..., Source]] = {
+    "dataset": dataset,
+    "fitted": fitted,
+}
+
+
+def source_for(source: Any, settings: dict[str, Any], folder: Path) -> Source:
+    """Return the source that a name, a recipe's path, an import path or a function stands for."""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and source.endswith(".toml")):
+        return recipe(folder / source, **settings)
+    table: dict[str, Any] = {n: partial(recipe, n) for n in [*FAMILIES, *shipped("generators")]}
+    table |= {name: partial(dataset, name) for name in datasets.NAMES} | SOURCES
+    found, what = find("source", source, table, folder), f"the source {name_of(source)!r}"
+    if isinstance(source, str) and source in table:
+        check_call(what, found, settings)
+        return found(**settings)
+    takes_r = callable(found) and "r" in parameters(found)
+    passed = {name: value for name, value in settings.items() if name != "r" or takes_r}
+    check_call(what, found, [*passed, "seed"])
+    return Source(partial(_own, found, passed, settings.get("r")))
+
+
+def corpus_of(data: str, store: Store) -> Corpus:
+    """Return a public corpus, or the one that a recipe gives with seed 0; once for each run."""
+    if data in datasets.NAMES:
+        return store.once(data, lambda: datasets.load(data))
+    return store.once(data, lambda: generate(data, seed=0).corpus)
+
+
+def stand_in(data: str) -> str:
+    """Check the name of a data set; return the note that a synthetic one puts on the figure."""
+    checks.choice("data set", data, [*datasets.NAMES, *FAMILIES, *shipped("generators")])
+    return "" if data in datasets.NAMES else f"Synthetic stand-in for real data: {data}."
+
+
+def _split(corpus: Corpus, r: int, held_out: float, seed: int, n_jobs: int) -> Data:
+    if not held_out:
+        return Data(corpus=corpus, r=r)
+    train, test = corpus.split(held_out, seed)
+    return Data(corpus=train, test=test, r=r)
+
+
+def _own(function: Any, settings: dict[str, Any], r: Any, seed: int, n_jobs: int) -> Any:
+    made = function(seed=seed, **settings)
+    if isinstance(made, Corpus):
+        return Data(corpus=made, r=r)
+    if not hasattr(made, "corpus") and not hasattr(made, "matrix"):
+        raise ValueError(
+            f"a source must return a SyntheticCorpus, a Corpus or Data; got {type(made).__name__}"
+        )
+    return made
