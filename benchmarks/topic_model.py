@@ -8,6 +8,9 @@ from common import Fit, ours, publish, real, timed, tomotopy_fit, topica_fit
 from sklearn.decomposition import LatentDirichletAllocation
 
 import nmftopics as nt
+from nmftopics.core.progress import progress
+from nmftopics.recovery.base import own_threads
+from nmftopics.recovery.topic_model.selection import Selection
 
 SEVEN = [
     f"benchmark_{n}" for n in ("blocks", "leaky", "anchored", "lda", "rare", "correlated", "short")
@@ -24,8 +27,8 @@ def tuned_topica(corpus: nt.Corpus, r: int) -> Fit:
     return topica_fit(corpus, r, 2, {"iters": 300}, **settings)
 
 
-def default(corpus: nt.Corpus, r: int | str, seed: int = 0) -> Fit:
-    return ours(nt.TopicModel(r, random_state=seed, n_jobs=2), corpus)
+def default(corpus: nt.Corpus, r: int) -> Fit:
+    return ours(nt.TopicModel(r, random_state=0, n_jobs=2), corpus)
 
 
 def scikit_learn(corpus: nt.Corpus, r: int) -> Fit:
@@ -38,7 +41,7 @@ def reference(name: str, seeds: int) -> dict:
     errors = []
     for seed in range(FIRST_SEED, FIRST_SEED + seeds):
         data = nt.generate(name, seed=seed, keep_topics=True)
-        fit = default(data.corpus, data.B.shape[1], seed)
+        fit = default(data.corpus, data.B.shape[1])
         for B, C in ((fit.B, fit.C), nt.informed_reference(data)):
             error = nt.recovery_error(data.B, B, data.C, C)
             errors.append([error.B_l1, error.B_l1_worst, error.C_l1])
@@ -76,11 +79,13 @@ def text(name: str, seeds: int) -> dict:
 
 
 def count(name: str, seeds: int) -> dict:
-    corpora = (nt.generate(name, seed=FIRST_SEED + seed) for seed in range(seeds))
-    found = [
-        (data.B.shape[1], default(data.corpus, "auto", data.seed).B.shape[1]) for data in corpora
-    ]
-    return {"Corpus": name, "True r": found[0][0], "Found": " ".join(str(r) for _, r in found)}
+    """Run only the choice that "auto" makes, and not the fit that follows it."""
+    found = []
+    for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+        data = nt.generate(name, seed=seed)
+        with own_threads(2) as workers, progress(name, None) as bar:
+            found.append(Selection(data.corpus, 0, workers, bar).choose(None))
+    return {"Corpus": name, "True r": data.B.shape[1], "Found": " ".join(map(str, found))}
 
 
 TABLES = {

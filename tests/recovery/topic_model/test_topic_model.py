@@ -93,3 +93,13 @@ def test_any_corpus_gives_stochastic_matrices(X, r):
 def test_the_reference_needs_the_true_topics():
     with pytest.raises(ValueError, match="keep_topics"):
         nt.informed_reference(nt.generate("lda", n=10, seed=0))
+
+
+def test_a_shared_background_is_pooled_and_distinct_topics_are_not():
+    def over_the_plain_mean(data):
+        plain = nt.BlockClustering(8, random_state=0).fit(data.corpus).B_
+        ours, theirs = (nt.recovery_error(data.B, B).B_l1 for B in (fit(data).B_, plain))
+        return ours / theirs
+
+    assert over_the_plain_mean(nt.generate("idealized", background=0.5, seed=3, **SMALL)) < 0.8
+    assert over_the_plain_mean(nt.generate("pure", seed=3, **SMALL)) < 1.02
