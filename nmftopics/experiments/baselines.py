@@ -1,9 +1,12 @@
 """The table of methods that exist only in experiments. Each is called as a user's function is."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..generators.families import generate
+from ..recovery.columns import snpa, spa
+from .papers import baselines as papers
 from .reference import informed_reference
 
 
@@ -32,4 +35,8 @@ def _true_topics(truth: Any, r: int, seed: int) -> Any:
 BASELINES: dict[str, Baseline] = {
     "informed_reference": Baseline(_informed, sees_truth=True),
     "true_topics": Baseline(_true_topics, sees_truth=True),
+    "spa": Baseline(partial(papers.columns_by, spa)),
+    "snpa": Baseline(partial(papers.columns_by, snpa)),
+    "spa_rows": Baseline(papers.spa_rows),
+    "mean_document": Baseline(papers.mean_document),
 }

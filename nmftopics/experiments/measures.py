@@ -18,6 +18,7 @@ from ..metrics.clusters import largest_component_mass
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
 from ..recovery.adapter import Fit
+from .papers import measures as papers
 
 MAX_KEPT = 100_000  # entries of an array
 
@@ -54,6 +55,14 @@ MEASURES: dict[str, Callable[..., Any]] = {
     "coherence": _coherence,
     "B": _topics,
     "component_mass": _component_mass,
+    "B_hausdorff": papers.B_hausdorff,
+    "reconstruction": papers.reconstruction,
+    "vertices_found": papers.vertices_found,
+    "connected": papers.connected,
+    "connected_limit": papers.connected_limit,
+    "documents_per_topic": papers.documents_per_topic,
+    "lemma_documents": papers.lemma_documents,
+    "tang_rate": papers.tang_rate,
 }
 
 

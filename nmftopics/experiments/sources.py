@@ -16,6 +16,7 @@ from ..core.recipes import shipped
 from ..generators.families import FAMILIES, generate, resolve
 from ..recovery.gibbs.estimator import GibbsLDA
 from .data import Data, Source
+from .papers.sources import near_separable
 from .store import Store
 
 
@@ -55,6 +56,7 @@ def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: An
 SOURCES: dict[str, Callable[..., Source]] = {
     "dataset": dataset,
     "fitted": fitted,
+    "near_separable": near_separable,
 }
 
 
