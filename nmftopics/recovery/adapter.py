@@ -97,7 +97,7 @@ class Method:
         supplied = {"n_components": r, "random_state": seed}
         supplied = {k: v for k, v in supplied.items() if k in defaults and v is not None}
         if inspect.isclass(self.target):
-            model = self.target(**supplied | self.params)
+            model: Any = self.target(**supplied | self.params)
         else:
             # What the user changed from its default stays as they set it.
             unset = {k: v for k, v in supplied.items() if _is_default(self.target, k, defaults)}

@@ -62,7 +62,11 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         if corpus.counts.nnz == 0:
             raise ValueError("X is empty: none of its documents has a token")
         # With m = 1, A is whole too. Real counts do not have 50 terms that each occur once.
-        if corpus is not X and corpus.counts.nnz >= 50 and columns_sum_to_one(corpus.counts):
+        if (
+            corpus is not X
+            and 50 <= corpus.counts.nnz <= corpus.shape[1]
+            and columns_sum_to_one(corpus.counts)
+        ):
             raise ValueError(f"the columns of X sum to 1, so it looks like A; {A_FOR_X}")
         with own_threads(self.n_jobs) as workers:
             self._fit(corpus, workers)

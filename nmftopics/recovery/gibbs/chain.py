@@ -63,7 +63,8 @@ class Chain:
         self.alphas, self.groups, self.beta = alphas, groups, beta
         wide = padded(len(alphas), len(self.T), np.float64)
         wide[:, : len(self.T)] = alphas
-        self._priors = wide.ravel(), pad(alphas).ravel(), groups, beta[self.layout.terms]
+        several = groups if len(alphas) > 1 else None
+        self._priors = wide.ravel(), pad(alphas).ravel(), several, beta[self.layout.terms]
         self._beta_sum = beta.sum()
         self.evidence: float | None = None  # ln p(tokens, z), but for T's part
 

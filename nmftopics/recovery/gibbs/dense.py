@@ -13,10 +13,11 @@ from numpy import uint64
 from ...core.jit import kernel
 from ...core.random import bits
 from ...core.simd import LANES, at_most, load, padded, prefetch, splat, store, transpose
-from .draw import uniform
+from .draw import group_of, uniform
 from .layout import BATCH, TOPIC_MASK, unpack
 
 _LANES, _SQUARE = uint64(LANES), uint64(LANES * BATCH)
+_AHEAD = uint64(40)  # tokens between asking for a row and reading it
 
 
 def workspace(r: int) -> np.ndarray:
@@ -42,7 +43,7 @@ def sweep(
     M: np.ndarray,
     alpha: np.ndarray,
     alpha32: np.ndarray,
-    groups: np.ndarray,
+    groups: np.ndarray | None,
     beta: np.ndarray,
     chunk: int,
     scratch: np.ndarray,
@@ -61,7 +62,7 @@ def sweep(
     lanes, left, w = turned[:LANES], turned[LANES:], scratch[end + _SQUARE :]
     rest, place = np.empty(r), np.empty(BATCH, uint64)
     us, dice = np.zeros((chunk + 1) * BATCH, np.float32), np.empty(chunk * BATCH, np.float32)
-    t, final, change = uint64(0), uint64(len(tokens) - 1), 0.0
+    t, final, ratio, change = uint64(0), uint64(len(tokens) - 1), 1.0, 0.0
 
     for first in range(0, len(sizes), chunk):
         batches = sizes[first : first + chunk]
@@ -85,8 +86,9 @@ def sweep(
                 N[i * width + old] -= 1
             for s in range(uint64(size)):
                 j, i, _ = unpack(tokens[t + s])
-                ahead = unpack(tokens[min(t + s + size, final)])[1]
-                prior, smoothing, mass = groups[j] * width, splat(beta[i]), splat(0)
+                ahead = unpack(tokens[min(t + s + _AHEAD, final)])[1]
+                prefetch(beta, ahead)
+                prior, smoothing, mass = group_of(groups, j) * width, splat(beta[i]), splat(0)
                 for k in range(uint64(0), width, _LANES):
                     prefetch(N, ahead * width + k)
                     document = (load(M, j * width + k) + load(alpha32, prior + k)) * load(w, k)
@@ -124,7 +126,7 @@ def sweep(
                 T[old] -= 1
                 if new >= r or dice[t - start] * w[new] * T[new] > w[old] * T[old]:
                     new = old
-                document, term, prior = j * width, i * width, groups[j] * width
+                document, term, prior = j * width, i * width, group_of(groups, j) * width
                 in_document, in_term = M[document + new], N[term + new]
                 gained *= (in_document + alpha[prior + new]) * (in_term + beta[i])
                 lost *= (M[document + old] + alpha[prior + old]) * (N[term + old] + beta[i])
@@ -132,9 +134,11 @@ def sweep(
                 M[document + new], N[term + new] = in_document + 1, in_term + 1
                 tokens[t] = token ^ old ^ new
                 t += uint64(1)
-            step = gained / lost
-            change += np.log(step) if 1e-300 < step < 1e300 else np.log(gained) - np.log(lost)
-    return change
+            if 1e-200 < ratio * (gained / lost) < 1e200:
+                ratio *= gained / lost
+            else:
+                ratio, change = 1.0, change + np.log(ratio) + np.log(gained) - np.log(lost)
+    return change + np.log(ratio)
 
 
 @kernel

@@ -15,6 +15,14 @@ def uniform(random: np.uint64) -> np.float32:
 
 
 @kernel
+def group_of(groups: np.ndarray | None, j: np.uint64) -> np.uint64:
+    """Return the row of document j's prior. With None, the look-up is compiled away."""
+    if groups is None:
+        return np.uint64(0)
+    return np.uint64(groups[j])
+
+
+@kernel
 def pick(partial: np.ndarray, width: np.uint64, mass: object, target: np.float32) -> np.uint64:
     """Return the position at which some weights, taken lane by lane, add up past `target`.
 

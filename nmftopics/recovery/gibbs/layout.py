@@ -158,17 +158,18 @@ def _deal(
         cursor[block[indices[e]] + 1] += counts[e]
     for b in range(blocks):
         cursor[b + 1] += cursor[b]
-    t = 0
+    t = np.uint64(0)
     for j in range(first, last):
-        for e in range(indptr[j], indptr[j + 1]):
-            b = block[indices[e]]
-            word = np.uint64(j) << DOCUMENT_SHIFT | np.uint64(rows[indices[e]]) << ROW_SHIFT
-            at, end = cursor[b], cursor[b] + counts[e]
-            cursor[b] = end
-            while at < end:
-                tokens[at] = word | np.uint64(z[t])
-                at += 1
-                t += 1
+        e, end, written = np.uint64(indptr[j]), np.uint64(indptr[j + 1]), 0
+        while e < end:  # one loop, since a loop over each count would be mispredicted
+            i = np.uint32(indices[e])
+            b = np.uint64(block[i])
+            word = np.uint64(j) << DOCUMENT_SHIFT | np.uint64(rows[i]) << ROW_SHIFT
+            tokens[np.uint64(cursor[b])] = word | np.uint64(z[t])
+            cursor[b] += 1
+            t += np.uint64(1)
+            more = written + 1 < counts[e]
+            written, e = (written + 1) * more, e + np.uint64(not more)
     return cursor[:blocks]
 
 

@@ -21,17 +21,17 @@ from ...core.simd import (
     total,
 )
 from ...core.threads import Workers, even_spans
-from .draw import pick, uniform
+from .draw import group_of, pick, uniform
 from .layout import MAX_TOPICS, unpack
 
-FEWEST_TOPICS = 512
 _LANES, _ONE = uint64(LANES), uint64(1)
 _END = MAX_TOPICS << 16  # pads a list: past every topic, with no count
 
 
 def worth_listing(frequencies: np.ndarray, r: int) -> np.ndarray:
     """Choose the terms that this kernel samples faster than the dense one."""
-    return (frequencies <= min(4 * r, 2**16 - 1)) & (r > FEWEST_TOPICS)
+    mostly_rare = frequencies[frequencies < r].sum() > frequencies.sum() / 2
+    return (frequencies <= min(4 * r, 2**16 - 1)) & (r > (256 if mostly_rare else 512))
 
 
 class TermLists:
@@ -104,7 +104,7 @@ def sweep(
     M: np.ndarray,
     alpha: np.ndarray,
     alpha32: np.ndarray,
-    groups: np.ndarray,
+    groups: np.ndarray | None,
     beta: np.ndarray,
     scratch: np.ndarray,
 ) -> float:
@@ -121,7 +121,7 @@ def sweep(
         j, i, old = unpack(tokens[t])
         prefetch(entries, starts[unpack(tokens[min(t + uint64(4), final)])[1]])
         if j != current:
-            current, document, prior, mass = j, j * width, groups[j] * width, splat(0)
+            current, document, prior, mass = j, j * width, group_of(groups, j) * width, splat(0)
             for k in range(uint64(0), width, _LANES):
                 weights = (load(M, document + k) + load(alpha32, prior + k)) * load(w, k)
                 store(c, k, weights)
