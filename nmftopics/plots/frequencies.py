@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.colors import PowerNorm
 from scipy import sparse
 
 from ..core.counts import as_weights
-from .style import INK, styled
+from .style import SHADES, styled
 
 _CELLS = 300  # a side; a larger matrix is averaged down, so it is never made dense
-_SHADES = LinearSegmentedColormap.from_list("frequency", ["#f7f9fb", "#5b7fa6", INK])
 
 
 def plot_frequencies(
@@ -26,7 +25,7 @@ def plot_frequencies(
     darkest = np.quantile(image[image > 0], 0.95) if image.any() else 1
     ax = styled(ax)
     norm = PowerNorm(0.6, vmin=0, vmax=darkest)
-    ax.imshow(image, _SHADES, norm, aspect="auto", extent=(0, n, d, 0))
+    ax.imshow(image, SHADES, norm, aspect="auto", extent=(0, n, d, 0))
     ax.spines[:].set_visible(True)
     ax.set(xticks=[], yticks=[], xlabel=f"{n:,} documents", ylabel=f"{d:,} terms")
     return ax

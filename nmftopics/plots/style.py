@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 
 INK, FAINT = "#26303b", "#c5cbd3"
+SLATE = "#5b7fa6"  # for marks that belong to no method
+SHADES = LinearSegmentedColormap.from_list("frequency", ["#f7f9fb", SLATE, INK])
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a "$" in a name stays a "$"
 
 # Okabe and Ito's colours, with an indigo for their pale yellow.
@@ -28,12 +31,12 @@ def colour(method: str) -> str:
     return COLOURS.get(method) or _SPARE[zlib.crc32(method.encode()) % len(_SPARE)]
 
 
-def styled(ax: Axes | None) -> Axes:
-    """Return `ax`, or new axes, with a light frame."""
+def styled(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
+    """Return `ax`, or new axes in a figure of `size` inches, with a light frame."""
     if ax is None:
         from matplotlib import pyplot  # only here: pyplot picks a backend
 
-        ax = pyplot.figure(layout="constrained").add_subplot()
+        ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_color(FAINT)
     ax.tick_params(which="both", color=FAINT, labelcolor=INK)

@@ -1,0 +1,48 @@
+"""TopicModel's evidence for the number of topics."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from .style import INK, colour, legend, styled
+
+SIGNIFICANT = 4  # the z-score above which `significant_directions` counts a direction
+
+
+def plot_spectrum(model: Any, ax: Axes | None = None) -> Axes:
+    """Draw `spectrum_`: the held-out z-score of each direction of the co-occurrence matrix."""
+    scores = _evidence(model, "spectrum_")
+    ax = _against_r(model, np.arange(1, len(scores) + 1), scores, "", ax)
+    level = ax.axhline(SIGNIFICANT, color=INK, linewidth=0.7, linestyle=":")
+    ax.annotate(f"z = {SIGNIFICANT}", (1, 1), (0, 2), level, "offset points", ha="right", color=INK)
+    ax.set(xlabel="direction", ylabel="z-score on held-out documents")
+    return ax
+
+
+def plot_heldout(model: Any, ax: Axes | None = None) -> Axes:
+    """Draw `heldout_`: the held-out perplexity of each number of topics that was tried."""
+    tried, perplexities = _evidence(model, "heldout_").T
+    ax = _against_r(model, tried, perplexities, "-", ax)
+    ax.set(xlabel="number of topics", ylabel="held-out perplexity")
+    return ax
+
+
+def _evidence(model: Any, name: str) -> np.ndarray:
+    values = np.asarray(getattr(model, name, ()))
+    if not values.size:
+        raise ValueError(
+            f'model has no {name}; fit TopicModel with n_components="auto" on 20 documents or more'
+        )
+    return values
+
+
+def _against_r(model: Any, x: np.ndarray, y: np.ndarray, line: str, ax: Axes | None) -> Axes:
+    ax = styled(ax)
+    ax.plot(x, y, color=colour("topic_model"), linestyle=line, marker="o", markersize=4)
+    chosen = ax.axvline(model.n_components_, color=INK, linewidth=0.7, zorder=1)
+    above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+    legend(ax, [chosen], [f"chosen r = {model.n_components_}"], **above)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    return ax
