@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import nmftopics as nt
 
@@ -19,16 +18,8 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 @cache
 def real(name: str) -> nt.Corpus:
-    """Read a public corpus from the folder in NMFTOPICS_DATA, without unused terms."""
-    root = Path(os.environ["NMFTOPICS_DATA"])
-    if name in ("kos", "nips"):
-        corpus = nt.read_corpus(root / name / f"docword.{name}.txt.gz")
-    elif name == "20ng":
-        corpus = nt.read_corpus(root / "20ng/counts.mtx.gz")
-    else:
-        file = {"snippets": "search_snippets/text.txt.gz", "cisi": "cisi/docs.tsv.gz"}[name]
-        table = pd.read_csv(root / file, sep="\t", header=None, quoting=3, na_filter=False)
-        corpus = nt.Corpus.from_texts(table.iloc[:, -1])
+    """Load a public corpus, without empty documents or unused terms."""
+    corpus = nt.datasets.load("search_snippets" if name == "snippets" else name)
     return nt.Corpus(corpus.counts[corpus.lengths > 0][:, corpus.frequencies > 0])
 
 

@@ -35,6 +35,7 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from . import datasets as datasets
     from . import plots as plots
+    from . import testing as testing
     from . import theory as theory
     from .core.corpus import Corpus as Corpus
     from .core.synthetic import SyntheticCorpus as SyntheticCorpus
