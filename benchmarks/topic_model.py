@@ -28,7 +28,7 @@ def tuned_topica(corpus: nt.Corpus, r: int) -> Fit:
 
 
 def default(corpus: nt.Corpus, r: int) -> Fit:
-    return ours(nt.TopicModel(r, random_state=0, n_jobs=2), corpus)
+    return ours(nt.TopicModel(r, random_state=0, n_jobs=-1), corpus)
 
 
 def scikit_learn(corpus: nt.Corpus, r: int) -> Fit:
@@ -83,7 +83,7 @@ def count(name: str, seeds: int) -> dict:
     found = []
     for seed in range(FIRST_SEED, FIRST_SEED + seeds):
         data = nt.generate(name, seed=seed)
-        with own_threads(2) as workers, progress(name, None) as bar:
+        with own_threads(-1) as workers, progress(name, None) as bar:
             found.append(Selection(data.corpus, 0, workers, bar).choose(None))
     return {"Corpus": name, "True r": data.B.shape[1], "Found": " ".join(map(str, found))}
 
