@@ -15,10 +15,13 @@ from ..core.functions import check_call, parameters
 from ..plots.curves import describe, plot_curves
 from ..plots.phase import plot_phase
 from ..plots.style import INK, LITERAL
+from .papers.figures import images, multiples
 
 FIGURES: dict[str, Callable[..., Any]] = {
     "curves": plot_curves,
     "phase": plot_phase,
+    "multiples": multiples,
+    "images": images,
 }
 
 Panel = dict[str, Any]
