@@ -20,12 +20,16 @@ _HOMES = {
     "compare_chains": "recovery.gibbs.compare",
     "generate": "generators.families",
     "informed_reference": "experiments.reference",
+    "is_synthetic": "io.synthetic",
     "largest_component_mass": "metrics.clusters",
+    "load_model": "recovery.methods",
+    "load_synthetic": "io.synthetic",
     "perplexity": "metrics.perplexity",
     "read_corpus": "io.read",
     "recovery_error": "metrics.recovery",
     "run_experiment": "experiments.runner",
     "sample": "generators.process",
+    "save_synthetic": "io.synthetic",
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
 }
@@ -44,6 +48,9 @@ if TYPE_CHECKING:
     from .generators.families import generate as generate
     from .generators.process import sample as sample
     from .io.read import read_corpus as read_corpus
+    from .io.synthetic import is_synthetic as is_synthetic
+    from .io.synthetic import load_synthetic as load_synthetic
+    from .io.synthetic import save_synthetic as save_synthetic
     from .metrics.clusters import clustering_accuracy as clustering_accuracy
     from .metrics.clusters import largest_component_mass as largest_component_mass
     from .metrics.coherence import coherence as coherence
@@ -55,6 +62,7 @@ if TYPE_CHECKING:
     from .recovery.columns import spa as spa
     from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
+    from .recovery.methods import load_model as load_model
     from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
     from .recovery.topic_model.estimator import TopicModel as TopicModel
     from .recovery.topic_score import TopicScore as TopicScore

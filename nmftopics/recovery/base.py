@@ -2,9 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -22,6 +24,7 @@ from ..core.text import Tokenizer
 from ..core.threads import Workers
 from ..metrics.coherence import top_terms
 from ..metrics.perplexity import perplexity
+from .storage import write_model
 
 _libraries = cache(ThreadpoolController)
 
@@ -58,6 +61,9 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to a Corpus or to whole counts X (n × d). `y` is ignored."""
+        return self._fit_by(self._fit, X)
+
+    def _fit_by(self, method: Callable[[Corpus, Workers], None], X: Any) -> Self:
         corpus = X if isinstance(X, Corpus) else Corpus(X)
         if corpus.counts.nnz == 0:
             raise ValueError("X is empty: none of its documents has a token")
@@ -69,7 +75,7 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         ):
             raise ValueError(f"the columns of X sum to 1, so it looks like A; {A_FOR_X}")
         with own_threads(self.n_jobs) as workers:
-            self._fit(corpus, workers)
+            method(corpus, workers)
         self.vocabulary_ = corpus.vocabulary
         self.tokenizer_ = corpus.tokenizer
         self.fingerprint_ = corpus.fingerprint
@@ -94,6 +100,14 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         if self.vocabulary_ is None:
             return order.tolist()
         return [[self.vocabulary_[i] for i in row] for row in order]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted model to one file, whole or not at all, for `load_model`.
+
+        A parameter that is a function or a random generator is left out, with a warning.
+        """
+        check_is_fitted(self, "B_")
+        write_model(self, Path(path).expanduser())
 
     @property
     def components_(self) -> np.ndarray:

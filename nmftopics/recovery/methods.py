@@ -1,9 +1,14 @@
-"""The table of methods. The command line and the shared estimator tests read it."""
+"""The table of methods. `load_model`, the command line and the shared estimator tests read it."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 from .anchor_words import AnchorWords
 from .base import TopicEstimator
 from .block_clustering import BlockClustering
 from .gibbs.estimator import GibbsLDA
+from .storage import read_model
 from .thresholded_svd import ThresholdedSVD
 from .topic_model.estimator import TopicModel
 from .topic_score import TopicScore
@@ -16,3 +21,11 @@ METHODS: dict[str, type[TopicEstimator]] = {
     "topic_score": TopicScore,
     "tsvd": ThresholdedSVD,
 }
+
+
+def load_model(path: str | PathLike[str], cls: type[TopicEstimator] | None = None) -> Any:
+    """Read what `model.save` or `nmftopics fit` wrote. No code in the file is run.
+
+    `cls` is the model's class, if it is your own and not in the table of methods.
+    """
+    return read_model(Path(path).expanduser(), [cls] if cls else METHODS.values())

@@ -1,0 +1,96 @@
+"""Read a command's corpus. Import this inside the command, since it loads NumPy."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..core.alignment import aligned
+from ..core.archive import kind_of
+from ..core.corpus import Corpus
+from ..core.synthetic import SyntheticCorpus
+from ..core.text import Tokenizer
+from ..io import read
+from ..io.files import open_text
+from ..io.synthetic import load_synthetic
+from .options import Filtering, Reading, given
+
+
+class Documents(NamedTuple):
+    """A corpus, its truth if the file has one, and the tokens of words that a model lacks."""
+
+    corpus: Corpus
+    truth: SyntheticCorpus | None
+    unknown: Counter[str]
+
+
+def read_documents(path: Path, reading: Reading, filtering: Filtering | None = None) -> Documents:
+    """Read counts, texts or a synthetic corpus, in its own terms."""
+    options = given(reading) | given(filtering or Filtering())
+    if kind_of(path):
+        if options:
+            raise ValueError(f"{_flags(options)}: of no use for {path}, which nmftopics saved")
+        truth = load_synthetic(path)
+        return Documents(truth.corpus, truth, Counter())
+    if options.get("vocabulary") == "none":
+        options["vocabulary"] = False
+    if "stop_words" in options:
+        options["stop_words"] = _stop_words(options["stop_words"])
+    return Documents(read.read_corpus(path, **options), None, Counter())
+
+
+def read_for_model(path: Path, reading: Reading, model: Any) -> Documents:
+    """Read a corpus in a model's terms. Texts are counted by the model's own tokeniser."""
+    return read_in_terms(path, reading, model.vocabulary_, model.n_features_in_, model.tokenizer_)
+
+
+def read_in_terms(
+    path: Path, reading: Reading, words: list[str] | None, d: int, tokenizer: Tokenizer | None
+) -> Documents:
+    """Read a corpus in d given terms: by word if both sides have words, else by position."""
+    if not kind_of(path) and read.holds_text(path, reading.format):
+        return _count_texts(path, reading, words, tokenizer or Tokenizer())
+    return in_terms(path, read_documents(path, reading), words, d)
+
+
+def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) -> Documents:
+    """Bring counts that were read from `path` into d given terms."""
+    corpus, truth, _ = documents
+    if words is None or corpus.vocabulary is None:
+        if corpus.shape[1] != d:
+            raise ValueError(
+                f"{path} has {corpus.shape[1]:,} terms and the topics have {d:,}; "
+                "to match them by word, both need a vocabulary"
+            )
+        return documents
+    known, counted = set(words), zip(corpus.vocabulary, corpus.frequencies.tolist(), strict=True)
+    unknown = Counter({word: count for word, count in counted if count and word not in known})
+    counts = aligned(corpus, words, d, "the model")
+    return Documents(Corpus(counts, words, corpus.ids, corpus.labels), truth, unknown)
+
+
+def _count_texts(
+    path: Path, reading: Reading, words: list[str] | None, tokenizer: Tokenizer
+) -> Documents:
+    if words is None:
+        raise ValueError(f"{path} holds text, but the topics have no words to match it with")
+    options = given(reading)
+    if for_counts := options.keys() & {"vocabulary", "rows", "index_base"}:
+        raise ValueError(f"{_flags(for_counts)}: of no use for {path}, which holds text")
+    found, known = read.read_texts(path, **options), set(words)
+    unknown = Counter(w for text in found.texts for w in tokenizer.tokens(text) if w not in known)
+    corpus = Corpus(tokenizer.count(found.texts, words), words, found.ids, found.labels)
+    corpus.tokenizer = tokenizer
+    return Documents(corpus, None, unknown)
+
+
+def _stop_words(value: str) -> Any:
+    if value == "none":
+        return ()
+    if not Path(value).is_file():
+        return value
+    with open_text(Path(value)) as file:
+        return file.read().split()
+
+
+def _flags(names: Any) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in sorted(names))

@@ -1,0 +1,69 @@
+"""What a model's file holds: its class's name, its parameters and its fitted attributes."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..core import checks
+from ..core.archive import read_archive, storable, write_archive
+from ..core.corpus import checked_vocabulary
+from ..io.output import output
+
+KIND = "model"
+# Private attributes stay out of files, but for those that a Gibbs chain needs to resume.
+PRIVATE = ("_evidence", "_topic_sums", "_mixture_sums", "_B_variance", "_C_variance")
+
+
+def fitted_state(model: Any) -> dict[str, Any]:
+    """Return the attributes that fitting set."""
+    return _fitted(vars(model))
+
+
+def write_model(model: Any, path: Path) -> None:
+    """Save a fitted estimator. A parameter that cannot be stored is left at its default."""
+    parameters, state = model.get_params(deep=False), fitted_state(model)
+    for name in [name for name, value in parameters.items() if not storable(value)]:
+        kind = type(parameters.pop(name)).__name__
+        warnings.warn(
+            f"{name} is a {kind}, which cannot be stored; the loaded model will have the default",
+            stacklevel=3,
+        )
+    content = {"class": type(model).__name__, "parameters": parameters, "fitted": state}
+    with output(path) as file:
+        write_archive(file, KIND, content)
+
+
+def read_model(path: Path, classes: Iterable[type]) -> Any:
+    """Return the saved estimator, which must be of one of these classes."""
+    known = {cls.__name__: cls for cls in classes}
+    name, parameters, state = read_archive(path, KIND, _checked)
+    if name not in known:
+        raise ValueError(
+            f"{path} holds a {name}, which is none of {', '.join(known)}; upgrade nmftopics, or "
+            "pass your own class as load_model(path, cls)"
+        )
+    try:
+        model = known[name](**parameters)
+    except TypeError as error:
+        raise ValueError(f"{path} needs a newer nmftopics: {error}") from None
+    vars(model).update(state)
+    return model
+
+
+def _fitted(attributes: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in attributes.items()
+        if name in PRIVATE or (name.endswith("_") and not name.startswith("_"))
+    }
+
+
+def _checked(content: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    """Check the shapes that the kernels of fold-in rely on."""
+    state = _fitted(content["fitted"])
+    d, r = checks.stochastic("B_", state["B_"]).shape
+    checks.vector("alpha_", state["alpha_"], r)
+    if state["vocabulary_"] is not None:
+        checked_vocabulary(state["vocabulary_"], d)
+    return str(content["class"]), content["parameters"], state
