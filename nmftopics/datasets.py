@@ -95,7 +95,10 @@ def _plain(text: Path, labels: Path | None = None) -> Texts:
 
 
 def _bbc(path: Path) -> Texts:
-    texts, _, labels = _columns(path, "text", "split", "label")
+    texts, splits, labels = _columns(path, "text", "split", "label")
+    for number, split in enumerate(splits, 1):
+        if split not in ("train", "val", "test"):
+            raise damaged(path, number, split + "\n", "expected train, val or test in column 2")
     return Texts(texts, labels=labels)
 
 
@@ -103,6 +106,8 @@ def _numbered(path: Path) -> Texts:
     ids, texts = _columns(path, "id", "text")
     seen: dict[str, int] = {}
     for number, name in enumerate(ids, 1):
+        if not name.isdecimal():  # a header, for one, would otherwise become a document
+            raise damaged(path, number, name + "\n", "expected a whole number as the id")
         if seen.setdefault(name, number) != number:
             raise damaged(path, number, name, f"the id is already on line {seen[name]}")
     return Texts(texts, ids)

@@ -124,6 +124,8 @@ def test_text_options_apply_or_are_refused(tmp_path):
         ("bundestag", "de.csv.gz", "party;text\nx;ant\n", "line 1: expected the columns"),
         ("lee", "lee_background.cor.gz", "", "is empty"),
         ("med", "docs.tsv.gz", "3\tant\n3\tbee\n", "line 2: the id is already on line 1"),
+        ("med", "docs.tsv.gz", "id\ttext\n3\tbee\n", "line 1: expected a whole number"),
+        ("bbc_news", "corpus.tsv.gz", "train\tant\tx\n", "line 1: expected train, val or test"),
         ("med", "qrels.tsv", "1\t3\n1\t4\n", "line 2: unknown query or document"),
     ],
 )
