@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-bounds lint
+.PHONY: demo test test-bounds lint bands notebooks
 
 demo: .venv/.installed .venv/.kernels
 	$(BIN)/nmftopics demo
@@ -15,6 +15,12 @@ test-bounds: .venv/.installed-dev
 	rm -rf .venv/bounds
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/python -m pytest -n auto \
 		tests/core tests/generators tests/recovery -m "not long"
+
+bands: .venv/.installed-dev .venv/.kernels
+	$(BIN)/python tests/regression/test_bands.py $(ARGS)
+
+notebooks: .venv/.installed-dev .venv/.kernels
+	$(BIN)/python tests/test_notebooks.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
