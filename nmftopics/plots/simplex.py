@@ -13,7 +13,7 @@ from ..core.corpus import Corpus
 from ..core.threads import Workers
 from ..recovery.cooccurrence import Cooccurrence
 from ..theory import dirichlet_log_density, dirichlet_posterior
-from .style import INK, LITERAL, SHADES, SLATE, legend, styled
+from .style import INK, LITERAL, SHADES, SLATE, styled
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
 _MARK = "#E69F00"
@@ -52,7 +52,7 @@ def plot_anchor_simplex(corpus: Any, anchors: Any, ax: Axes | None = None) -> Ax
     """Project each term's co-occurrence row, scaled to sum to 1, onto the plane of three anchors'.
 
     With three anchored topics the terms fill the triangle, and only noise puts one outside. A
-    dot's area grows with the term's frequency.
+    dot's area grows with the term's frequency, and rings mark the anchors.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     anchors = [checks.whole("anchors", i, 0, corpus.shape[1] - 1) for i in np.ravel(anchors)]
@@ -70,9 +70,8 @@ def plot_anchor_simplex(corpus: Any, anchors: Any, ax: Axes | None = None) -> Ax
     words = corpus.vocabulary
     ax = _triangle([words[i] if words else f"term {i}" for i in anchors], ax)
     area = 40 * np.sqrt(Q.p[seen] / Q.p.max())
-    terms = ax.scatter(*points.T, s=area, c=SLATE, alpha=0.6, linewidths=0)
-    corners = ax.scatter(*CORNERS.T, s=60, c="none", edgecolors=_MARK, linewidths=1.8, zorder=3)
-    legend(ax, [terms, corners], ["terms", "anchors"], loc="upper right", handletextpad=0)
+    ax.scatter(points[:, 0], points[:, 1], s=area, c=SLATE, alpha=0.6, linewidths=0)
+    ax.plot(*CORNERS.T, "o", color=_MARK, fillstyle="none", markersize=8, markeredgewidth=1.8)
     return ax
 
 

@@ -33,7 +33,8 @@ def plot_traces(chains: Mapping[str, Any], ax: Axes | None = None) -> Axes:
                 linestyle=dashes,
                 linewidth=1.1,
                 marker="o",
-                markersize=4,
+                markersize=7,
+                markeredgecolor="white",
                 markevery=[burn_in - 1] if 0 < burn_in <= len(trace) else [],
             )
         handles.append(line)
