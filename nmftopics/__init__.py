@@ -32,6 +32,7 @@ _HOMES = {
     "save_synthetic": "io.synthetic",
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
+    "write_report": "report.page",
 }
 _MODULES = ("datasets", "plots", "testing", "theory")
 __all__ = list(_HOMES)
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
     from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
     from .recovery.topic_model.estimator import TopicModel as TopicModel
     from .recovery.topic_score import TopicScore as TopicScore
+    from .report.page import write_report as write_report
 
 
 def __getattr__(name: str) -> Any:
