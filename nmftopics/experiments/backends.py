@@ -9,11 +9,13 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any
 
 import cloudpickle
 import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from tqdm import tqdm
 
 from ..recovery.adapter import Method
 from .identity import package
@@ -59,7 +61,7 @@ def on_cores(jobs: Jobs, cores: int, timed: bool) -> Results:
         try:
             pool.submit(warm_up, methods).result()
             queue = suspects if alone else waiting
-            for key, future in _completed(pool, jobs, queue, threads, window.__int__):
+            for key, future in _completed(pool, jobs, queue, threads, partial(int, window)):
                 if not isinstance(future.exception(), BrokenProcessPool):
                     yield key, _result(future)
                 elif window == 1:
@@ -160,6 +162,7 @@ class _NoTerminal(io.TextIOWrapper):
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     sys.stderr = _NoTerminal(io.FileIO(2, "w", closefd=False), errors="replace", write_through=True)
+    tqdm.set_lock(threading.RLock())  # its default is a semaphore, which a killed worker leaks
 
     def die_with_parent() -> None:
         try:

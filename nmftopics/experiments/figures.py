@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from ..core import checks
 from ..core.functions import check_call, parameters
-from ..plots.curves import describe, plot_curves
+from ..plots.curves import check_log, describe, plot_curves
 from ..plots.phase import plot_phase
 from ..plots.style import INK, LITERAL
 from .papers.figures import images, multiples
@@ -49,8 +49,17 @@ def panels_of(figure: dict[str, Any], defaults: Panel, columns: list[str]) -> li
         check_call(f"the figure {panel['kind']!r}", function, panel.keys() - {*_PANEL}, skip=2)
         for column in [*_named(panel, _COLUMNS), *panel.get("where", {})]:
             checks.choice("column in the figure:", column, columns)
+        check_log(panel.get("log") or "")
         panels.append(panel)
     return panels
+
+
+def check_selections(panels: list[Panel], cells: pd.DataFrame) -> None:
+    """Refuse a `where` that picks a value which no cell has."""
+    for where in (panel.get("where", {}) for panel in panels):
+        for column in where.keys() & set(cells):
+            if not cells[column].isin(_named(where, [column])).any():
+                raise ValueError(f"no cell has {column} = {where[column]!r}, as the figure asks")
 
 
 def shows_time(panels: list[Panel]) -> bool:
@@ -92,8 +101,8 @@ def _parts(
 ) -> Iterator[tuple[pd.DataFrame, Panel]]:
     """Yield a panel's rows and options, split so that a point pools seeds and nothing else."""
     rows, panel = table, dict(panel)
-    for column, wanted in panel.get("where", {}).items():
-        rows = rows[rows[column].isin(wanted if isinstance(wanted, list) else [wanted])]
+    for column in panel.get("where", {}):
+        rows = rows[rows[column].isin(_named(panel["where"], [column]))]
     if rows.empty:
         raise ValueError(f"no row matches the figure's where = {panel['where']}")
     if panel.get("y") == "B_l1" and (rows["B_l1_symmetric"] - rows["B_l1"]).max() > 1e-9:
@@ -102,22 +111,33 @@ def _parts(
     if "along" in options and panel["x"] not in [*settings, "method"]:
         panel.setdefault("along", "method")  # x is measured: each curve is one point
 
-    apart = "by" if "by" in options else "split"
-    panel[apart] = _named(panel, [apart])
-    used = _named(panel, panel.keys() - {"where", "title", "xlabel", "ylabel", "kind"})
-    keys = [column for column in ["method", *settings] if column in used]
-    for column in (column for column in ["method", *settings] if column not in keys):
-        groups = rows.groupby(keys or (lambda _: 0), dropna=False)[column]
-        if groups.nunique(dropna=False).max() > 1 or (column, apart) == ("method", "by"):
-            keys.append(column)
-            panel[apart].append(column)
+    for part, own in _split(rows, panel, _named(panel, ["split"])):
+        others = _unused(part, own, settings)
+        if "by" in options:
+            yield part, own | {"by": list(dict.fromkeys(["method", *_named(own, ["by"]), *others]))}
+        else:
+            yield from _split(part, own, others)
 
-    if not (split := _named(panel, ["split"])):
-        yield rows, panel
-        return
-    for values, part in rows.groupby(split, dropna=False, sort=False):
-        title = ": ".join(filter(None, [panel.get("title"), describe(split, values)]))
+
+def _split(
+    rows: pd.DataFrame, panel: Panel, columns: list[str]
+) -> Iterator[tuple[pd.DataFrame, Panel]]:
+    groups = rows.groupby(columns, dropna=False, sort=False) if columns else [((), rows)]
+    for values, part in groups:
+        title = ": ".join(filter(None, [panel.get("title"), describe(columns, values)]))
         yield part, panel | {"title": title}
+
+
+def _unused(rows: pd.DataFrame, panel: Panel, settings: list[str]) -> list[str]:
+    """Return the settings that still vary once those that the panel names are fixed."""
+    named = _named(panel, panel.keys() - {*_PANEL})
+    keys = [column for column in ["method", *settings] if column in named]
+    others: list[str] = []
+    for column in ["method", *settings]:
+        groups = rows.groupby([*keys, *others] or (lambda _: 0), dropna=False)
+        if column not in keys and groups[column].nunique(dropna=False).max() > 1:
+            others.append(column)
+    return others
 
 
 def _named(panel: Panel, options: Any) -> list[Any]:

@@ -57,8 +57,8 @@ class Identities:
         if isinstance(value, np.ndarray) or sparse.issparse(value):
             return joblib.hash(value)
         if isinstance(value, Corpus):
-            X = value.counts
-            return [X.shape, X.indptr, X.indices, X.data, joblib.hash(value.vocabulary)]
+            X, names = value.counts, (value.vocabulary, value.ids, value.labels)
+            return [X.shape, X.indptr, X.indices, X.data, joblib.hash(names)]
         if isinstance(value, partial):
             return [value.func, value.args, value.keywords]
         if inspect.isclass(value) or inspect.isfunction(value):

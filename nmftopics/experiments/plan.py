@@ -57,16 +57,16 @@ def seeds_of(experiment: Experiment) -> list[int]:
 
 def cells_of(experiment: Experiment, folder: Path) -> list[Cell]:
     """Return the cells of all the grids."""
-    default = [] if experiment.measures else ["topic_model"]
     shared = {"source": experiment.source, **_flat(experiment.settings)}
-    cells = []
+    cells: list[Cell] = []
     for grid in _listed(experiment.grid) or [{}]:
         if not isinstance(grid, Mapping):
             raise ValueError(f"grid must be a table of settings, or a list of them; got {grid!r}")
         grid = dict(grid)
-        methods = grid.pop("methods", default if experiment.methods is None else experiment.methods)
-        entrants = _entrants(methods, folder)
         measures = _measures(grid.pop("measures", experiment.measures), folder)
+        if (methods := grid.pop("methods", experiment.methods)) is None:
+            methods = [] if measures else ["topic_model"]
+        entrants = _entrants(methods, folder)
         if not entrants and (not measures or any(m.needs_fit for m in measures)):
             raise ValueError("give methods, or only measures that need no method")
         most = MAX_ROWS // (len(seeds_of(experiment)) * max(1, len(entrants))) - len(cells)
@@ -177,7 +177,7 @@ def _labelled(what: str, entries: Any) -> list[tuple[str, Any, dict[str, Any]]]:
 
 def _flat(table: Mapping[str, Any]) -> dict[str, Any]:
     """Undo TOML's reading of `method.alpha = 1` as a table within a table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         if isinstance(value, Mapping):
             flat |= {f"{name}.{inner}": item for inner, item in value.items()}

@@ -15,7 +15,7 @@ from ..core.threads import Workers
 from ..io.output import output
 from . import backends
 from .experiment import Experiment, read_experiment
-from .figures import draw, panels_of, shows_time
+from .figures import check_selections, draw, panels_of, shows_time
 from .job import Job, Result
 from .measures import STANDARD
 from .plan import HOW, WHO, Cell, cells_of, seeds_of
@@ -138,7 +138,11 @@ def _panels(experiment: Experiment, cells: list[Cell]) -> list[dict[str, Any]]:
     y = [*listed, "perplexity" if held_out else "B_l1"][0]
     settings = [name for cell in cells for name in cell.columns]
     columns = list(dict.fromkeys([*settings, *WHO, *STANDARD, *listed, *HOW]))
-    return panels_of(experiment.figure, {"x": [*varied, "method"][0], "y": y}, columns)
+    panels = panels_of(experiment.figure, {"x": [*varied, "method"][0], "y": y}, columns)
+    labels = [[e.method and e.method.label for e in cell.entrants] for cell in cells]
+    known = pd.DataFrame([cell.columns for cell in cells]).assign(method=labels)
+    check_selections(panels, known.explode("method"))
+    return panels
 
 
 def _rows(cells: list[Cell], seeds: list[int], store: Store, clock: Any) -> list[Row]:

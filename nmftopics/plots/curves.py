@@ -73,10 +73,15 @@ def describe(columns: Sequence[str], values: Sequence[Any]) -> str:
     return ", ".join(filter(None, words))
 
 
-def label_axes(ax: Axes, x: str, y: str, log: str) -> None:
-    """Name the axes after their columns, and make those in `log` logarithmic, in plain numbers."""
+def check_log(log: str) -> None:
+    """Check for the names of the axes that are logarithmic."""
     if log not in ("", "x", "y", "xy"):
         raise ValueError(f'log must be "", "x", "y" or "xy"; got {log!r}')
+
+
+def label_axes(ax: Axes, x: str, y: str, log: str) -> None:
+    """Name the axes after their columns, and make those in `log` logarithmic, in plain numbers."""
+    check_log(log)
     for name, axis, column in (("x", ax.xaxis, x), ("y", ax.yaxis, y)):
         axis.set_label_text(LABELS.get(column, column), color=INK, **LITERAL)
         if name in log:
@@ -135,9 +140,10 @@ def plot_curves(
     groups = list(table.groupby(by, dropna=False, sort=False)) if by else [((), table)]
     for number, (values, rows) in enumerate(groups):
         points = _points(rows, along or x, y)
-        name = rows["algorithm" if "algorithm" in rows else "method"].iloc[0] if by else ""
+        name = rows.iloc[0].get("algorithm", rows.iloc[0].get("method"))
         ink = colour(name) if isinstance(name, str) and name else INK
-        style = {"color": ink, "marker": _MARKERS[seen[ink] % 8], "ls": _DASHES[seen[ink] % 4]}
+        style: dict[str, Any] = {"color": ink}
+        style |= {"marker": _MARKERS[seen[ink] % 8], "ls": _DASHES[seen[ink] % 4]}
         seen[ink] += 1
         if names is not None:  # categories: side by side, and not joined
             style["ls"] = ""
@@ -199,7 +205,7 @@ def _draw_curve(ax: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
         ax.vlines(x, points["low"], points["high"], color=ink, alpha=0.5)
     ax.plot(x, mean, ms=4.5, lw=1.5, **style)
     if (partly := ~points["complete"] & mean.notna()).any():
-        ax.plot(x[partly], mean[partly], ms=7, mfc="white", **style | {"ls": ""})
+        ax.plot(x[partly], mean[partly], style["marker"], ms=7, color=ink, mfc="white")
     if (lost := mean.isna()).any():
         edge: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
         ax.plot(x[lost], np.ones(lost.sum()), "x", color=ink, **edge)

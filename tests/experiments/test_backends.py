@@ -1,0 +1,158 @@
+"""Real worker processes, real signals, and a real Dask cluster on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import joblib
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+import nmftopics as nt
+from nmftopics.cli import main
+
+SMALL = {"d": 40, "r": 3, "n": 120, "m": 30}
+# The third fit stalls, once, and says which process it is in.
+STALLING = """
+import os, time
+from pathlib import Path
+import nmftopics as nt
+
+def method(corpus, r, seed, folder):
+    marker = Path(folder, "stalled")
+    if len(corpus) == 102 and not marker.exists():
+        Path(folder, "pid").write_text(str(os.getpid()))
+        Path(folder, "pid").rename(marker)
+        time.sleep(600)
+    return nt.AnchorWords(r, random_state=seed).fit(corpus).B_
+"""
+
+
+def until(condition):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def start(tmp_path):
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            command = [sys.executable, "-m", *map(str, arguments)]
+            log = stack.enter_context(open(tmp_path / f"{arguments[0]}.log", "a"))
+            process = subprocess.Popen(command, cwd=tmp_path, stderr=log)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def experiment(tmp_path):
+    (tmp_path / "own").mkdir()
+    module = f"stalling_{abs(hash(tmp_path))}"
+    (tmp_path / "own" / f"{module}.py").write_text(STALLING)
+    (file := tmp_path / "own" / "x.toml").write_text(
+        f"""source = "anchored"
+        methods = [{{ method = "{module}:method", folder = {json.dumps(str(tmp_path))} }}]
+        seeds = 1
+        grid = {{ d = 40, r = 3, n = [100, 101, 102, 103] }}"""
+    )
+    return file
+
+
+def test_workers_match_one_process_and_survive_a_crash():
+    def crash(corpus, r, seed):
+        os._exit(3)
+
+    more = {
+        "settings": SMALL,
+        "measures": {"cores": lambda truth: joblib.cpu_count()},
+        "seeds": 2,
+    }
+    methods = ["gibbs", lambda corpus, r, seed: np.eye(40)[:, :r]]
+    here = nt.run_experiment("lda", methods=methods, n_jobs=1, **more)
+    grid = [{"methods": methods}, {"methods": [crash], "tag": "bad"}]
+    there = nt.run_experiment("lda", grid, n_jobs=2, **more)
+    assert there.B_l1[:4].tolist() == here.B_l1.tolist()
+    assert set(there.cores[:4]) == set(there.threads[:4]) == {1}
+    assert there.failure.str.contains("process died").tolist() == [False] * 4 + [True] * 2
+
+
+def test_a_figure_about_time_runs_one_fit_at_a_time():
+    table = nt.run_experiment(
+        "lda",
+        settings=SMALL,
+        measures={"pid": lambda truth: os.getpid()},
+        methods=["anchor_words"],
+        figure={"x": "seconds"},
+        n_jobs=2,
+    )
+    assert (table.pid.nunique(), set(table.threads)) == (1, {2})
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_stopped_run_resumes(name, experiment, start, tmp_path, capsys):
+    process = start("nmftopics", "run", experiment, "--jobs", 2)
+    out = tmp_path / "out" / "x"
+    until(lambda: (tmp_path / "stalled").exists() and len(list(out.glob("fits/*-0.json"))) >= 2)
+    worker = psutil.Process(int((tmp_path / "stalled").read_text()))
+    process.send_signal(getattr(signal, name))
+    assert process.wait(60) == {"SIGINT": 130, "SIGKILL": -9}[name]
+    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    saved = len(list(out.glob("fits/*-0.json")))
+    with pytest.raises(SystemExit, match="0"):
+        main(["run", str(experiment), "--out", str(out), "--jobs", "1", "--reuse-own"])
+    assert f"Reused {saved} of 4" in capsys.readouterr().err
+    assert pd.read_csv(out / "results.csv").B_l1.count() == 4
+
+
+def test_a_dask_cluster_gives_the_same_errors_though_a_worker_is_killed(
+    experiment, start, tmp_path
+):
+    distributed = pytest.importorskip("distributed")
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    file = tmp_path / "scheduler.json"
+    start("dask", "scheduler", "--port", 0, "--scheduler-file", file, *local)
+    until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+    address = json.loads(file.read_text())["address"]
+    workers = [
+        start("dask", "worker", address, "--no-nanny", "--nthreads", 1, *local) for _ in "ab"
+    ]
+    process = start("nmftopics", "run", experiment, "--scheduler", address)
+    until(lambda: (tmp_path / "stalled").exists() or process.poll() is not None)
+    {worker.pid: worker for worker in workers}[int((tmp_path / "stalled").read_text())].kill()
+    assert process.wait(300) == 0, (tmp_path / "nmftopics.log").read_text()
+    expected = nt.run_experiment(experiment, n_jobs=1).B_l1.tolist()
+    saved = pd.read_csv(tmp_path / "out/x/results.csv")
+    assert saved.B_l1.tolist() == pytest.approx(expected, rel=1e-12)
+    with distributed.Client(address, set_as_default=False) as client:
+        assert nt.run_experiment(experiment, scheduler=client).B_l1.tolist() == expected
+
+
+def test_a_failed_row_fails_the_command(tmp_path, capsys):
+    (tmp_path / "x.toml").write_text(
+        'source = "tsvd"\nseeds = 1\nmethods = ["tsvd", { method = "gibbs", thin = 0 }]'
+    )
+    with pytest.raises(SystemExit, match="1"):
+        main(["run", str(tmp_path / "x.toml"), "--out", str(tmp_path), "--jobs", "1"])
+    assert "thin must be" in capsys.readouterr().err
+    assert pd.read_csv(tmp_path / "results.csv").failure.notna().tolist() == [False, True]
+
+
+def test_the_command_lists_the_shipped_experiments(tmp_path, monkeypatch, capsys):
+    (tmp_path / "x.toml").write_text('title = "A question"')
+    monkeypatch.setattr("nmftopics.core.recipes.shipped", lambda kind: {"x": tmp_path / "x.toml"})
+    with pytest.raises(SystemExit, match="0"):
+        main(["run"])
+    assert capsys.readouterr().out.split() == ["x", "A", "question"]
