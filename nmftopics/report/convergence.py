@@ -18,7 +18,7 @@ def convergence(model: Any) -> dict[str, Any]:
     if hasattr(model, "n_iter_"):
         notes.append(f"The fit ran {model.n_iter_:,} {step}{'s' * (model.n_iter_ != 1)}.")
     if hasattr(model, "stop_reason_"):
-        notes.append(f"Why it stopped: {model.stop_reason_}.")
+        notes.append(f"It ended with “{model.stop_reason_}”.")
     elif hasattr(model, "converged_"):
         notes.append(
             "It converged."

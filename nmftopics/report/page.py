@@ -42,8 +42,10 @@ def write_report(
         file.write(render(model, corpus, texts, title))
 
 
-def render(model: Any, corpus: Any, texts: Sequence[str] | None, title: str) -> bytes:
-    """Return the page that `write_report` writes."""
+def render(
+    model: Any, corpus: Any, texts: Sequence[str] | None, title: str, unknown: int = 0
+) -> bytes:
+    """Return the page that `write_report` writes. `unknown` counts tokens already left out."""
     data = corpus if isinstance(corpus, SyntheticCorpus) else None
     corpus = data.corpus if data else corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     if texts is not None:
@@ -69,7 +71,7 @@ def render(model: Any, corpus: Any, texts: Sequence[str] | None, title: str) -> 
         reading=reading,
         tokens=lengths.sum(),
         empty=np.sum(lengths == 0),
-        unknown=corpus.lengths.sum() - lengths.sum(),
+        unknown=unknown + corpus.lengths.sum() - lengths.sum(),
         coherence=scored.mean() if len(scored) else None,
         searchable=SEARCHABLE,
         quoted=texts is not None,

@@ -72,7 +72,7 @@ def _document(reading: Reading, j: int, k: int, texts: Sequence[str] | None) -> 
     }
 
 
-def rounded(value: float) -> float | None:
+def rounded(value: Any) -> float | None:
     """Return four significant digits, or None for what JSON cannot hold."""
     return float(f"{value:.4g}") if np.isfinite(value) else None
 

@@ -84,7 +84,7 @@ def test_searching(three, visit):
 
 def test_the_keyboard_alone(three, visit):
     page = visit(*three)
-    for key in ["Tab", "Tab", "Tab", "ArrowDown"]:
+    for key in ["Tab"] * 5 + ["ArrowDown"]:  # two links, the search, the order, the list
         page.keyboard.press(key)
     assert shown(page, "#name") == ["Topic 2"]
     page.keyboard.type("/zebra")

@@ -73,7 +73,7 @@ def test_new_documents_are_matched_by_word(three, report):
     assert (document["tokens"], len(document["text"])) == (3, 320)
     assert document["text"].startswith("banker bank bank unheard")
     assert "folded in" in page
-    assert "unknown words, left out: 102." in page
+    assert "other words, left out: 102." in page
 
 
 def test_a_corpus_without_a_pair_of_top_words(three, report):
@@ -96,7 +96,7 @@ def test_every_method_reports_its_convergence_and_error(method, data, report):
 
 def test_an_unfinished_fit_says_so(data, report):
     chain = nt.GibbsLDA(3, max_iter=2, random_state=0, n_jobs=1).fit(data.corpus)
-    assert "ran 2 sweeps. Why it stopped: reached max_iter" in report(chain, data.corpus)[0]
+    assert "ran 2 sweeps. It ended with “reached max_iter" in report(chain, data.corpus)[0]
     model = nt.TopicModel(candidates=[2, 3], random_state=0, n_jobs=1).fit(data.corpus)
     model.converged_ = False
     page, _ = report(model, data.corpus.counts)
@@ -106,10 +106,10 @@ def test_an_unfinished_fit_says_so(data, report):
 
 def test_missed_and_spurious_topics(data, given_model, report):
     fewer = given_model(data.corpus, data.B[:, [2, 0]], np.full((2, 200), 0.5))
-    assert "Missed true topics: 1." in report(fewer, data)[0]
+    assert "Missed: true topic 1." in report(fewer, data)[0]
     B = np.c_[np.full(60, 1 / 60), data.B]
     page, content = report(given_model(data.corpus, B, np.r_[np.zeros((1, 200)), data.C]), data)
-    assert "Spurious topics: 0." in page
+    assert "Spurious: topic 0." in page
     assert "error on B, symmetric</dt><dd>0.500" in page
     assert sorted(content["partners"]) == ["1", "2", "3"]
     assert names(content, 0) == []
