@@ -78,7 +78,7 @@ def test_searching(three, visit):
     ]:
         page.fill("#search", query)
         assert numbers(page) == topics, query
-    assert shown(page, "#name, #status") == ["1 of 3 topics", "Topic 2"]
+    assert shown(page, "#name, #status") == ["1 of 3 topics, best first", "Topic 2"]
     assert shown(page, "#frequent .found") == ["café"]
 
 

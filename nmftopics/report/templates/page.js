@@ -70,7 +70,7 @@ function showList() {
   order.disabled = Boolean(query);
   const all = counted(topics.length, "topic");
   byId("status").textContent =
-    !query ? all : shown.length ? `${shown.length} of ${all}` : "No topic matches";
+    !query ? all : shown.length ? `${shown.length} of ${all}, best first` : "No topic matches";
   return shown;
 }
 
