@@ -18,6 +18,7 @@ _HOMES = {
     "clustering_accuracy": "metrics.clusters",
     "coherence": "metrics.coherence",
     "compare_chains": "recovery.gibbs.compare",
+    "fit_with_checkpoints": "recovery.checkpoints",
     "generate": "generators.families",
     "informed_reference": "experiments.reference",
     "is_synthetic": "io.synthetic",
@@ -32,6 +33,7 @@ _HOMES = {
     "save_synthetic": "io.synthetic",
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
+    "write_corpus": "io.write",
     "write_report": "report.page",
 }
 _MODULES = ("datasets", "plots", "testing", "theory")
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from .generators.families import generate as generate
     from .generators.process import sample as sample
     from .io.read import read_corpus as read_corpus
+    from .io.write import write_corpus as write_corpus
     from .io.synthetic import is_synthetic as is_synthetic
     from .io.synthetic import load_synthetic as load_synthetic
     from .io.synthetic import save_synthetic as save_synthetic
@@ -59,6 +62,7 @@ if TYPE_CHECKING:
     from .metrics.recovery import recovery_error as recovery_error
     from .recovery.anchor_words import AnchorWords as AnchorWords
     from .recovery.block_clustering import BlockClustering as BlockClustering
+    from .recovery.checkpoints import fit_with_checkpoints as fit_with_checkpoints
     from .recovery.columns import snpa as snpa
     from .recovery.columns import spa as spa
     from .recovery.gibbs.compare import compare_chains as compare_chains

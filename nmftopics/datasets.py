@@ -9,25 +9,17 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import numpy as np
-import pandas as pd
 import platformdirs
 
 from .core import checks
 from .core.corpus import Corpus
-from .io.files import damaged, open_text
-from .io.read import read_corpus
+from .io.files import damaged
+from .io.read import read_corpus, read_texts
+from .io.tables import read_table
+from .io.texts import Texts
 
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/"
 _PATIENCE = 30  # seconds of silence before a download is given up
-
-
-@dataclass(frozen=True)
-class Texts:
-    """Documents that are yet to be counted."""
-
-    texts: list[str]
-    ids: list[str] | None = None
-    labels: list[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,78 +42,28 @@ class Queries:
     relevant: list[np.ndarray]
 
 
-def _lines(path: Path) -> list[str]:
-    with open_text(path) as file:
-        lines = file.read().rstrip("\n").split("\n")
-    if lines == [""]:
-        raise ValueError(f"{path} is empty")
-    return lines
-
-
-def _columns(path: Path, *names: str) -> list[list[str]]:
-    """Read a table with tabs, no header and no quoting."""
-    rows = [line.split("\t") for line in _lines(path)]
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(names) or not row[-1].strip():
-            cause = f"expected {', '.join(names)}, with tabs between"
-            raise damaged(path, number, "\t".join(row) + "\n", cause)
-    return [[field.strip() for field in column] for column in zip(*rows, strict=True)]
-
-
-def _one_each(path: Path, n: int) -> list[str]:
-    (values,) = _columns(path, "one value")
-    if len(values) != n:
-        raise ValueError(f"{path} has {len(values):,} lines, but there are {n:,} documents")
-    return values
-
-
-def _bag_of_words(counts: Path, words: Path) -> Corpus:
-    return read_corpus(counts, vocabulary=words)
-
-
-def _newsgroups(counts: Path, words: Path, labels: Path) -> Corpus:
-    corpus = _bag_of_words(counts, words)
-    return Corpus(corpus.counts, corpus.vocabulary, labels=_one_each(labels, len(corpus)))
+def _bag_of_words(counts: Path, words: Path, labels: Path | None = None) -> Corpus:
+    return read_corpus(counts, vocabulary=words, label=labels)
 
 
 def _cells(counts: Path, genes: Path, barcodes: Path) -> Corpus:
-    corpus = read_corpus(counts, vocabulary=genes, rows="terms")
-    return Corpus(corpus.counts, corpus.vocabulary, _one_each(barcodes, len(corpus)))
+    return read_corpus(counts, vocabulary=genes, rows="terms", id=barcodes)
 
 
 def _plain(text: Path, labels: Path | None = None) -> Texts:
-    texts = _lines(text)
-    return Texts(texts, labels=_one_each(labels, len(texts)) if labels else None)
+    return read_texts(text, label=labels)
 
 
 def _bbc(path: Path) -> Texts:
-    texts, splits, labels = _columns(path, "text", "split", "label")
-    for number, split in enumerate(splits, 1):
-        if split not in ("train", "val", "test"):
-            raise damaged(path, number, split + "\n", "expected train, val or test in column 2")
-    return Texts(texts, labels=labels)
+    return read_texts(path, text=1, label=3)
 
 
 def _numbered(path: Path) -> Texts:
-    ids, texts = _columns(path, "id", "text")
-    seen: dict[str, int] = {}
-    for number, name in enumerate(ids, 1):
-        if not name.isdecimal():  # a header, for one, would otherwise become a document
-            raise damaged(path, number, name + "\n", "expected a whole number as the id")
-        if seen.setdefault(name, number) != number:
-            raise damaged(path, number, name, f"the id is already on line {seen[name]}")
-    return Texts(texts, ids)
+    return read_texts(path, id=1, text=2)
 
 
 def _speeches(path: Path) -> Texts:
-    with open_text(path) as file:
-        try:
-            table = pd.read_csv(file, dtype=str, na_filter=False)
-        except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
-            raise ValueError(f"{path}: {error}") from None
-    if not {"text", "party"} <= set(table):
-        raise ValueError(f"{path}, line 1: expected the columns text and party, between commas")
-    return Texts(table["text"].tolist(), labels=table["party"].tolist())
+    return read_texts(path, text="text", label="party")
 
 
 def _from_uci(name: str, authors: str) -> Dataset:
@@ -152,7 +94,7 @@ DATASETS = {
         "Get inst/datafiles/newsgroups.RData from github.com/stephenslab/fastTopics, and export "
         "its counts as Matrix Market, with its words and its labels one a line",
         ("counts.mtx.gz", "vocab.txt.gz", "labels.txt.gz"),
-        _newsgroups,
+        _bag_of_words,
     ),
     "bbc_news": Dataset(
         "BBC News articles, collected and labelled by Derek Greene and Pádraig Cunningham (2006); "
@@ -205,7 +147,11 @@ NAMES = tuple(DATASETS)
 
 
 def load(
-    name: str, *, stop_words: Iterable[str] | None = None, min_df: int = 1, download: bool = True
+    name: str,
+    *,
+    stop_words: Iterable[str] | None = None,
+    min_df: int | str = 1,
+    download: bool = True,
 ) -> Corpus:
     """Return a public corpus, with its classes in `labels` if it has any.
 
@@ -213,7 +159,8 @@ def load(
     ----------
     name : one of `NAMES`
     stop_words, min_df
-        As for `Corpus.from_texts`, for the data sets that come as text.
+        As for `Corpus.from_texts`, for the data sets that come as text. Here the defaults keep
+        every word, so that published figures do not depend on a stop list.
     download : bool
         Whether NIPS or KOS may be fetched into the user's cache, if they are not on this machine.
     """
@@ -235,8 +182,9 @@ def queries(name: str) -> Queries:
     row = {document: j for j, document in enumerate(_numbered(paths[0]).ids or ())}
     asked = _numbered(paths[1])
     relevant: dict[str, set[int]] = {query: set() for query in asked.ids or ()}
-    pairs = zip(*_columns(paths[2], "query id", "document id"), strict=True)
-    for number, (query, document) in enumerate(pairs, 1):
+    judged = read_table(paths[2], {"id": 1, "text": 2}, "\t")
+    pairs = zip(judged.lines, judged.columns["id"], judged.columns["text"], strict=True)
+    for number, query, document in pairs:
         if query not in relevant or document not in row:
             raise damaged(paths[2], number, f"{query} {document}", "unknown query or document")
         relevant[query].add(row[document])

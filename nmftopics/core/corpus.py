@@ -12,7 +12,7 @@ from scipy import sparse
 from . import checks
 from .counts import as_counts, as_weights
 from .random import resolve_seed, stream
-from .text import Tokenizer
+from .text import Tokenizer, learn
 
 
 class Corpus:
@@ -31,9 +31,12 @@ class Corpus:
     ----------
     tokenizer : Tokenizer or None
         The settings that made the counts, if they came from texts.
+    dropped_terms : int
+        The distinct words of those texts that stop words and frequency limits left out.
     """
 
     tokenizer: Tokenizer | None = None
+    dropped_terms: int = 0
 
     def __init__(
         self,
@@ -82,14 +85,25 @@ class Corpus:
         cls,
         texts: Iterable[str],
         ids: Iterable[Any] | None = None,
-        stop_words: Iterable[str] | None = None,
-        min_df: int = 1,
+        stop_words: Iterable[str] | None = "auto",
+        min_df: int | str = "auto",
         labels: Any = None,
+        *,
+        max_df: float | str = "auto",
     ) -> "Corpus":
-        """Count the words of each text, as `Tokenizer` says. A text left empty keeps its row."""
-        tokenizer = Tokenizer(() if stop_words is None else stop_words, min_df)
-        corpus = cls(*tokenizer.learn(texts), ids, labels)
-        corpus.tokenizer = tokenizer
+        """Count the words of each text, as `Tokenizer` says. A text left empty keeps its row.
+
+        Parameters
+        ----------
+        stop_words : "auto", a language such as "german" or "de", words, or None (also "none")
+            "auto" takes the list of each language that the texts are evidently in.
+        min_df, max_df : the fewest documents, and the largest share of them, that may hold a word
+            "auto" is 2 and 0.5 from 50 documents and 500 words up, and no limit below. With your
+            own stop words, or none, `max_df="auto"` is no limit either.
+        """
+        found = learn(texts, stop_words, min_df, max_df)
+        corpus = cls(found.counts, found.vocabulary, ids, labels)
+        corpus.tokenizer, corpus.dropped_terms = found.tokenizer, found.dropped_terms
         return corpus
 
     @cached_property
@@ -141,7 +155,7 @@ class Corpus:
         ids = None if self.ids is None else [self.ids[j] for j in rows]
         labels = None if self.labels is None else self.labels[rows]
         part = Corpus(self.counts[rows], self.vocabulary, ids, labels)
-        part.tokenizer = self.tokenizer
+        part.tokenizer, part.dropped_terms = self.tokenizer, self.dropped_terms
         return part
 
     def __len__(self) -> int:

@@ -4,17 +4,21 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 from scipy import sparse
 
 from . import checks
+from .stop_words import detected, stop_list
 
 # `regex` counts combining marks and joiners as word characters; `re` cuts Devanagari at each vowel.
 _WORD = regex.compile(r"[\p{L}\p{N}]\w*(?<!_)")
 _LETTER = regex.compile(r"\p{L}")
+# In a smaller collection, how many documents hold a word says too little to drop it by default.
+_MANY_DOCUMENTS, _MANY_WORDS = 50, 500
+_MIN_DF, _MAX_DF = 2, 0.5
 
 
 @dataclass(frozen=True)
@@ -26,25 +30,26 @@ class Tokenizer:
 
     Parameters
     ----------
-    stop_words : "english" or words to leave out
+    stop_words : a language, or words to leave out
     min_df : int
-        A word enters the vocabulary if at least this many documents hold it.
+        A word enters the vocabulary if at least this many documents hold it,
+    max_df : float
+        and at most this share of them.
     """
 
     stop_words: Iterable[str] = ()
     min_df: int = 1
+    max_df: float = 1.0
 
     def __post_init__(self) -> None:
         words = self.stop_words
-        if isinstance(words, str):
-            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-            checks.choice("stop_words list", words, ["english"])
-            words = ENGLISH_STOP_WORDS
+        words = stop_list(words) if isinstance(words, str) else _strings("stop_words", words)
         # Cut up as the texts are, or a stop word such as "don't" would match nothing.
-        pieces = {piece for word in _strings("stop_words", words) for piece in _words(word)}
+        pieces = {piece for word in words for piece in _words(word)}
         object.__setattr__(self, "stop_words", tuple(sorted(pieces)))
-        object.__setattr__(self, "min_df", checks.whole("min_df", self.min_df))
+        object.__setattr__(self, "min_df", checks.whole("min_df= / --min-df", self.min_df))
+        share = checks.number("max_df= / --max-df, a share of the documents,", self.max_df, 0, 1)
+        object.__setattr__(self, "max_df", share)
 
     @cached_property
     def _stopped(self) -> frozenset[str]:
@@ -58,25 +63,6 @@ class Tokenizer:
             if word not in self._stopped and (word.isalpha() or _LETTER.search(word))
         ]
 
-    def learn(self, texts: Iterable[str]) -> tuple[sparse.csr_array, list[str]]:
-        """Return the counts of the texts, and the sorted vocabulary that they give."""
-        texts = _strings("texts", texts)
-        if not texts:
-            raise ValueError("texts is empty: a corpus needs at least one document")
-        if not any(map(self.tokens, texts)):
-            raise ValueError("texts hold no words, other than numbers and stop_words")
-        vectorizer = self._vectorizer(None)
-        X = sparse.csr_array(vectorizer.fit_transform(texts))
-        documents = np.bincount(X.indices)
-        kept = np.flatnonzero(documents >= self.min_df)
-        if not len(kept):
-            raise ValueError(
-                f"min_df={self.min_df} leaves no words: the commonest is in "
-                f"{documents.max():,} of {len(texts):,} documents"
-            )
-        words = sorted(vectorizer.vocabulary_)
-        return X[:, kept].sorted_indices(), [words[i] for i in kept]
-
     def count(self, texts: Iterable[str], vocabulary: Sequence[str]) -> sparse.csr_array:
         """Return one row of counts per text, one column per word; other words are left out."""
         return sparse.csr_array(self._vectorizer(vocabulary).transform(_strings("texts", texts)))
@@ -87,6 +73,57 @@ class Tokenizer:
         return CountVectorizer(
             analyzer=self.tokens, lowercase=False, vocabulary=vocabulary, dtype=np.int32
         )
+
+
+class Learned(NamedTuple):
+    """Counts, their sorted vocabulary, the settings used and the number of words that they cost."""
+
+    counts: sparse.csr_array
+    vocabulary: list[str]
+    tokenizer: Tokenizer
+    dropped_terms: int
+
+
+def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Learned:
+    """Count texts, settling each setting that is "auto" as `Corpus.from_texts` describes."""
+    named = stop_words if isinstance(stop_words, str) else None
+    asked = Tokenizer(
+        () if stop_words is None or named in ("auto", "none") else stop_words,
+        1 if (auto_min := checks.is_auto("min_df= / --min-df", min_df)) else min_df,
+        1 if (auto_max := checks.is_auto("max_df= / --max-df", max_df)) else max_df,
+    )
+    texts, plain = _strings("texts", texts), Tokenizer()
+    if not texts:
+        raise ValueError("texts is empty: a corpus needs at least one document")
+    if not any(map(plain.tokens, texts)):
+        raise ValueError("texts hold no words, other than numbers")
+    vectorizer = plain._vectorizer(None)
+    X = sparse.csr_array(vectorizer.fit_transform(texts))
+    words = sorted(vectorizer.vocabulary_)
+
+    stopped = asked.stop_words
+    if named == "auto":
+        stopped = detected(dict(zip(words, X.sum(axis=0).tolist(), strict=True)))
+    n = np.count_nonzero(np.diff(X.indptr))  # empty documents must not move the limits
+    large = n >= _MANY_DOCUMENTS and len(words) >= _MANY_WORDS
+    used = Tokenizer(
+        stopped,
+        _MIN_DF if auto_min and large else asked.min_df,
+        _MAX_DF if auto_max and large and named not in (None, "none") else asked.max_df,
+    )
+    free = np.array([word not in used._stopped for word in words])
+    if not free.any():
+        raise ValueError("texts hold no words but stop words; pass stop_words= / --stop-words none")
+    documents = np.bincount(X.indices)
+    kept = np.flatnonzero(free & (documents >= used.min_df) & (documents / n <= used.max_df))
+    if not len(kept):
+        raise ValueError(
+            f"min_df={used.min_df} / --min-df and max_df={used.max_df:g} / --max-df leave no "
+            f"words: each is in {documents[free].min():,} to {documents[free].max():,} of "
+            f"{n:,} documents"
+        )
+    vocabulary = [words[i] for i in kept]
+    return Learned(X[:, kept].sorted_indices(), vocabulary, used, len(words) - len(kept))
 
 
 def _words(text: str) -> list[str]:

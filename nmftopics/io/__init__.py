@@ -1,1 +1,1 @@
-"""Files. `read.py` holds the table of corpus formats, and each format has a module."""
+"""Files. `formats.py` holds the table of corpus formats, and each format has a module."""

@@ -1,11 +1,12 @@
 """Open text files, gzipped or not, with errors that name the file."""
 
+import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 
 def plain_name(path: Path) -> str:
@@ -13,17 +14,80 @@ def plain_name(path: Path) -> str:
     return path.stem if path.suffix.lower() == ".gz" else path.name
 
 
+def gzipped(path: Path) -> bool:
+    """Tell whether a file's name ends in `.gz`."""
+    return plain_name(path) != path.name
+
+
+def beside(path: Path, names: list[str]) -> Path | None:
+    """Return the first of these files in the folder of `path`, preferring its compression."""
+    endings = (".gz", "") if gzipped(path) else ("", ".gz")
+    candidates = (path.with_name(name + ending) for name in names for ending in endings)
+    return next(filter(Path.is_file, candidates), None)
+
+
 @contextmanager
-def open_text(path: Path) -> Iterator[IO[str]]:
-    """Open a UTF-8 file for reading, through gzip if its name ends in `.gz`."""
-    opener = open if plain_name(path) == path.name else gzip.open
+def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
+    """Open a file for reading, as UTF-8 by default, through gzip if its name ends in `.gz`."""
+    opener = gzip.open if gzipped(path) else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
+        utf8 = codecs.lookup(encoding or "utf-8").name == "utf-8"
+        file = opener(path, "rt", encoding="utf-8-sig" if utf8 else encoding)
+    except LookupError:
+        raise ValueError(f"{option('encoding')} names no text encoding: {encoding!r}") from None
+    try:
+        with file:
             yield file
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except UnicodeError as error:
+        raise _undecodable(str(path), encoding, error) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ValueError(f"{path} is cut off or is not valid gzip: {error}") from None
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Return a whole file, with every kind of line end as a newline."""
+    with open_text(path, encoding) as file:
+        try:
+            text = file.read()
+        except UnicodeDecodeError as error:
+            number = error.object.count(b"\n", 0, error.start) + 1
+            raise _undecodable(f"{path}, line {number},", encoding, error) from None
+    if (at := text.find("\0")) >= 0:
+        number = text.count("\n", 0, at) + 1
+        raise _undecodable(f"{path}, line {number},", encoding, "it holds a zero byte")
+    return text.removeprefix("\ufeff")
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """Return a file's lines, blank ones included."""
+    text = read_text(path, encoding)
+    if not text.strip():
+        raise ValueError(f"{path} is empty")
+    return text.removesuffix("\n").split("\n")
+
+
+def one_each(path: Path, n: int, encoding: str | None = None) -> list[str]:
+    """Return the ids or labels of n documents, from a file of one a line."""
+    values = [line.strip() for line in read_lines(path, encoding)]
+    while len(values) > n and not values[-1]:
+        values.pop()
+    if len(values) != n:
+        raise ValueError(f"{path} has {len(values):,} lines, but there are {n:,} documents")
+    return values
+
+
+def option(name: str, *values: Any) -> str:
+    """Spell an option for Python and for the command line: `rows='terms' / --rows terms`."""
+    flag = f"--{name.replace('_', '-')}"
+    spelt = [f"{name}={value!r} / {flag} {value}" for value in values]
+    return " or ".join(spelt) or f"{name}= / {flag}"
+
+
+def _undecodable(where: str, encoding: str | None, cause: Any) -> ValueError:
+    return ValueError(
+        f"{where} is not {encoding or 'UTF-8'} text ({getattr(cause, 'reason', cause)}); save it "
+        f"as UTF-8, or name its encoding with {option('encoding')}, such as cp1252 or utf-16"
+    )
 
 
 def damaged(path: Path, number: int, line: str, cause: str) -> ValueError:

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -12,15 +14,14 @@ from scipy import sparse
 from ..core import checks
 from ..core.counts import MAX_COUNT, MAX_SIDE
 from .files import damaged
+from .numbers import NUMBER, blocks, plain_numbers, whole_numbers
 
-_BLOCK = 2**22  # characters parsed at once: bounds the memory, and the search for a bad line
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _FIELD = re.compile(r"[^ \t\n]+")
 
 
 def check_sizes(path: Path, shape: tuple[int, int], entries: int) -> None:
-    """Refuse a header whose sizes cannot be meant, before anything is allocated."""
-    claim = f"{path}: the header claims {shape[0]:,} × {shape[1]:,} with {entries:,} entries"
+    """Refuse sizes that cannot be meant, before anything is allocated."""
+    claim = f"{path}: it claims {shape[0]:,} × {shape[1]:,} with {entries:,} entries"
     if min(shape) < 1:
         raise ValueError(f"{claim}, which is an empty corpus")
     # Empty rows cost memory and no file space; 2**24 leaves room for hashed vocabularies.
@@ -36,13 +37,12 @@ def read_triplets(
     check_sizes(path, shape, entries)
     limits = (*shape, MAX_COUNT)
     parts = [np.empty((3, 0), np.int32)]
-    while block := file.read(_BLOCK) + file.readline():
+    for first, block in blocks(file, number):
         if not block.isspace():
             part = _parse(block, limits)
             if part is None:
-                raise _first_fault(path, number, block, limits)
+                raise _first_fault(path, first, block, limits)
             parts.append(part)
-        number += block.count("\n")
     rows, columns, counts = np.concatenate(parts, axis=1)
     if len(counts) != entries:
         cause = "it is cut off" if len(counts) < entries else "the header is wrong"
@@ -52,8 +52,23 @@ def read_triplets(
     return sparse.coo_array((counts, (rows - 1, columns - 1)), shape=shape)
 
 
+def triplet_lines(X: sparse.csr_array) -> Iterator[str]:
+    """Yield the entries row by row, the order that gensim needs."""
+    for row, (start, stop) in enumerate(pairwise(X.indptr.tolist()), 1):
+        pairs = np.column_stack([X.indices[start:stop] + 1, X.data[start:stop]])
+        yield f"{row} %d %d\n" * len(pairs) % tuple(pairs.ravel().tolist())
+
+
 def _parse(block: str, limits: tuple[int, ...]) -> np.ndarray | None:
     """Return the block's three columns, or None if any line is bad."""
+    values = plain_numbers(block, b"  \n")
+    if values is None:
+        values = _any_numbers(block)
+    return None if values is None else whole_numbers(values, (1, 1, 0), limits)
+
+
+def _any_numbers(block: str) -> np.ndarray | None:
+    """Parse with pandas, which is slower but takes any spacing, signs and exponents."""
     if "\0" in block:  # pandas would end the number there
         return None
     try:
@@ -64,12 +79,7 @@ def _parse(block: str, limits: tuple[int, ...]) -> np.ndarray | None:
         return None
     if table.shape[1] != 3 or any(dtype.kind not in "iuf" for dtype in table.dtypes):
         return None
-    values = table.to_numpy().T
-    largest = values.max(axis=1)
-    if np.any(values.min(axis=1) < (1, 1, 0)) or np.any(largest > limits):
-        return None
-    whole = values.astype(np.int32 if largest.max() <= MAX_SIDE else np.int64)
-    return whole if np.array_equal(whole, values) else None
+    return table.to_numpy().T
 
 
 def _first_fault(path: Path, first: int, block: str, limits: tuple[int, ...]) -> ValueError:
@@ -78,7 +88,7 @@ def _first_fault(path: Path, first: int, block: str, limits: tuple[int, ...]) ->
         fields = _FIELD.findall(line)
         if not fields:
             continue
-        if len(fields) != 3 or not all(map(_NUMBER.fullmatch, fields)):
+        if len(fields) != 3 or not all(map(NUMBER.fullmatch, fields)):
             return damaged(path, number, line, "expected two ids and a count, with spaces between")
         names = ("first id", "second id", "count")
         for name, field, low, high in zip(names, fields, (1, 1, 0), limits, strict=True):

@@ -1,18 +1,19 @@
 """UCI bag of words: three header lines, then `document word count`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from scipy import sparse
-
+from ..core.corpus import Corpus
 from .files import damaged, open_text
-from .triplets import read_triplets
+from .stored import Hints, Stored
+from .triplets import read_triplets, triplet_lines
 
 
-def read_uci(path: Path) -> sparse.coo_array:
+def read_uci(path: Path, hints: Hints) -> Stored:
     """Return documents × terms. Empty documents have no lines, so the header gives the shape."""
     sizes = []
     number = 1
-    with open_text(path) as file:
+    with open_text(path, hints.encoding) as file:
         for name in ("documents", "words", "entries"):
             while (line := file.readline()).isspace():
                 number += 1
@@ -21,4 +22,11 @@ def read_uci(path: Path) -> sparse.coo_array:
             sizes.append(int(line))
             number += 1
         n, d, entries = sizes
-        return read_triplets(file, path, number, (n, d), entries)
+        return Stored(read_triplets(file, path, number, (n, d), entries), "documents")
+
+
+def uci_lines(corpus: Corpus) -> Iterator[str]:
+    """Yield the text of a UCI file."""
+    n, d = corpus.shape
+    yield f"{n}\n{d}\n{corpus.counts.nnz}\n"
+    yield from triplet_lines(corpus.counts)

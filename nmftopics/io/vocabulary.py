@@ -3,33 +3,53 @@
 from collections import Counter
 from pathlib import Path
 
-from .files import damaged, open_text, plain_name
+from .files import beside, damaged, gzipped, plain_name, read_text
 
 _GENES = ("features.tsv", "genes.tsv")  # 10x: a gene's id, then its symbol
+
+
+def own_vocabulary(path: Path) -> Path:
+    """Return the name that `write_corpus` gives a file's vocabulary, which is gensim's too."""
+    return path.with_name(f"{plain_name(path)}.vocab{'.gz' * gzipped(path)}")
+
+
+def uci_vocabulary(path: Path) -> list[str]:
+    """Return the name that UCI gives the vocabulary of `docword.NAME.txt`, if it is one."""
+    name = plain_name(path)
+    return [name.replace("docword.", "vocab.", 1)] if name.startswith("docword.") else []
 
 
 def find_vocabulary(path: Path) -> Path | None:
     """Return the vocabulary file beside a corpus file, trying the most specific name first."""
     name = plain_name(path)
-    names = [f"{name}.vocab", f"{Path(name).stem}.vocab", "vocab.txt"]
-    if name.startswith("docword."):
-        names.insert(0, name.replace("docword.", "vocab.", 1))
-    if name == "matrix.mtx":
-        names += _GENES
-    candidates = (path.with_name(name + suffix) for name in names for suffix in ("", ".gz"))
-    return next((candidate for candidate in candidates if candidate.is_file()), None)
+    specific = beside(path, [*uci_vocabulary(path), f"{name}.vocab", f"{Path(name).stem}.vocab"])
+    return specific or find_genes(path) or beside(path, ["vocab.txt"])
 
 
-def read_vocabulary(path: Path) -> list[str]:
+def find_genes(path: Path) -> Path | None:
+    """Return the file of genes beside a 10x matrix."""
+    return _tenx(path, _GENES)
+
+
+def find_barcodes(path: Path) -> Path | None:
+    """Return the file of cells beside a 10x matrix."""
+    return _tenx(path, ("barcodes.tsv",))
+
+
+def _tenx(path: Path, names: tuple[str, ...]) -> Path | None:
+    sample, found, rest = plain_name(path).rpartition("matrix.mtx")  # archives add a prefix
+    return beside(path, [sample + name for name in names]) if found and not rest else None
+
+
+def read_vocabulary(path: Path, encoding: str | None = None) -> list[str]:
     """Read one word a line. Line i names term i, so a gap or a repeat is an error."""
-    with open_text(path) as file:
-        words = [line.strip() for line in file.read().rstrip().split("\n")]
-    if plain_name(path) in _GENES:
+    words = [line.strip() for line in read_text(path, encoding).rstrip().split("\n")]
+    if plain_name(path).endswith(_GENES):
         words = _gene_symbols(words)
     seen: dict[str, int] = {}
     for number, word in enumerate(words, 1):
-        if not word or "\0" in word:
-            raise damaged(path, number, word + "\n", "expected a word in UTF-8")
+        if not word:
+            raise damaged(path, number, word + "\n", "expected a word")
         if seen.setdefault(word, number) != number:
             raise damaged(path, number, word, f"the word is already on line {seen[word]}")
     return words

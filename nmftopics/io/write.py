@@ -1,0 +1,88 @@
+"""`write_corpus`: counts in any of their formats, with words, ids and labels beside them."""
+
+import gzip
+from collections.abc import Iterable
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+
+from ..core.corpus import Corpus
+from .files import gzipped
+from .formats import COUNTS, chosen
+from .notes import notes_path, notes_text
+from .output import output
+from .triplets import check_sizes
+from .vocabulary import own_vocabulary, uci_vocabulary
+
+Files = dict[Path, Iterable[str | bytes] | None]  # None for one that must not be left there
+
+
+def write_corpus(corpus: Corpus, path: str | PathLike[str], format: str | None = None) -> None:
+    """Write counts so that `read_corpus(path)` gives the corpus back.
+
+    The words go to `PATH.vocab`, and the ids and labels to `PATH.meta.json`. No file is replaced
+    until all have been written.
+
+    Parameters
+    ----------
+    corpus : Corpus, or counts
+    path : path
+        Gzipped if it ends in `.gz`. For "10x", a folder.
+    format : "uci", "ldac", "matrix_market", "10x", "svmlight" or "npz", optional
+        By default the name decides.
+    """
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    path = Path(path).expanduser()
+    format = chosen(path, format, COUNTS)
+    check_sizes(path, corpus.shape, corpus.counts.nnz)  # write nothing that we would not read
+    words = _one_a_line("word", corpus.vocabulary or range(corpus.shape[1]), format)
+    files: Files
+    if format == "10x":
+        files = _tenx_files(corpus, path, words)
+        path = path / "matrix.mtx.gz"
+    else:
+        # gensim opens neither of these formats without a vocabulary, so terms get their numbers.
+        needed = corpus.vocabulary is not None or format in ("ldac", "uci")
+        places = [own_vocabulary(path), *map(path.with_name, uci_vocabulary(path))]
+        files = dict.fromkeys(places, words if needed else None)
+    # The notes are replaced first and the counts last, so a kill between fails their checksum.
+    counts = COUNTS[format].content(corpus)
+    _write({notes_path(path): [notes_text(corpus, format)], **files, path: counts})
+
+
+def _tenx_files(corpus: Corpus, folder: Path, words: list[str]) -> Files:
+    for name in ("matrix.mtx", "genes.tsv", "genes.tsv.gz", "features.tsv", "barcodes.tsv"):
+        if (folder / name).exists():
+            raise ValueError(f"{folder} holds {name} from another 10x corpus; choose a new folder")
+    return {
+        folder / "features.tsv.gz": [f"{w[:-1]}\t{w[:-1]}\tGene Expression\n" for w in words],
+        folder / "barcodes.tsv.gz": _one_a_line("id", corpus.ids or range(len(corpus)), "10x"),
+    }
+
+
+def _one_a_line(what: str, values: Iterable[object], format: str) -> list[str]:
+    barred = set("\n\r\0\ufeff" + "\t" * (format == "10x"))
+    lines = []
+    for value in map(str, values):
+        if not value or value != value.strip() or not barred.isdisjoint(value):
+            raise ValueError(f"the {what} {value!r} would not survive in a file of one a line")
+        lines.append(f"{value}\n")
+    return lines
+
+
+def _write(files: Files) -> None:
+    with ExitStack() as stack:  # it replaces the files in reverse order
+        opened = {}
+        for path, content in reversed(files.items()):
+            if content is None:
+                stack.push(lambda error, *_, path=path: error is None and path.unlink(True))
+            else:
+                opened[path] = stack.enter_context(output(path)), content
+        for path, (file, content) in opened.items():
+            pieces = (piece.encode() if isinstance(piece, str) else piece for piece in content)
+            if gzipped(path):
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                    packed.writelines(pieces)
+            else:
+                file.writelines(pieces)
+            file.flush()  # a full disk must show before the first file is replaced
