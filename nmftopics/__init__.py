@@ -51,10 +51,10 @@ if TYPE_CHECKING:
     from .generators.families import generate as generate
     from .generators.process import sample as sample
     from .io.read import read_corpus as read_corpus
-    from .io.write import write_corpus as write_corpus
     from .io.synthetic import is_synthetic as is_synthetic
     from .io.synthetic import load_synthetic as load_synthetic
     from .io.synthetic import save_synthetic as save_synthetic
+    from .io.write import write_corpus as write_corpus
     from .metrics.clusters import clustering_accuracy as clustering_accuracy
     from .metrics.clusters import largest_component_mass as largest_component_mass
     from .metrics.coherence import coherence as coherence

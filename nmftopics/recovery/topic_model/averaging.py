@@ -3,13 +3,14 @@
 import numpy as np
 
 from ..gibbs.readout import Average
+from ..journal import Journal
 from .search import Search
 
 FIRST_WINDOW = 60
 STEADY = 0.12
 
 
-def average(search: Search) -> tuple[Average, bool]:
+def average(search: Search, journal: Journal) -> tuple[Average, bool]:
     """Return the mean of the last two windows of sweeps, and whether they agree.
 
     Windows grow until they do, or until the sweeps allowed are spent. Topics that do not fit the
@@ -19,9 +20,11 @@ def average(search: Search) -> tuple[Average, bool]:
         (6e8, 400) if search.fits and len(search.chain.alphas) == 1 else (5e7, 2 * FIRST_WINDOW)
     )
     stop = search.sweeps + int(np.clip(work / search.chain.T.sum(), fewest, 3000))
-    size = FIRST_WINDOW
-    last = search.mean(size)
+    stop, size, window = journal.state.pop("average", (stop, FIRST_WINDOW, None))
+    last = Average(**window) if window else search.mean(size)
+    del window
     while True:
+        journal.note(search.state, average=(stop, size, vars(last)))
         before, last = last, search.mean(min(size, stop - search.sweeps))
         steady = drift(before.B, last.B, search.chain.T) < STEADY
         size = size * 3 // 2

@@ -13,6 +13,7 @@ from ...core.threads import Workers
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.layout import check_limits
 from ..gibbs.start import checked_start
+from ..journal import Journal
 from .averaging import average
 from .purity import pure_estimate
 from .search import Search, spectral_start
@@ -65,23 +66,31 @@ class TopicModel(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _fit(self, corpus: Corpus, workers: Workers) -> None:
-        seed = resolve_seed(self.random_state, "random_state")
+    def _fit(self, corpus: Corpus, workers: Workers, journal: Journal | None = None) -> None:
+        journal = journal or Journal()
+        seed = journal.once("seed", lambda: resolve_seed(self.random_state, "random_state"))
         spectral = isinstance(self.init, str) and checks.choice("init", self.init, ["spectral"])
         check_limits(corpus)
         with progress("TopicModel", None, "sweep") as bar:
-            r = self._number_of_topics(corpus, Selection(corpus, seed, workers, bar))
-            check_outputs_fit(corpus, r, 3)
-            B, spare = (
-                spectral_start(corpus, r, seed, workers)
-                if spectral
-                else (checked_start(self.init, corpus, r), 0)
+            r, self.spectrum_, self.heldout_ = journal.once(
+                "r", lambda: self._number_of_topics(Selection(corpus, seed, workers, bar, journal))
             )
-            search = Search(corpus, B, seed, workers, bar)
-            del B
-            search.settle(r)
-            search.repair(spare)
-            mean, self.converged_ = average(search)
+            check_outputs_fit(corpus, r, 3)
+            if journal.state:
+                search = Search.resumed(corpus, journal.state, workers, bar)
+                if "repair" in journal.state:
+                    search.repair(journal, *journal.state["repair"])
+            else:
+                B, spare = (
+                    spectral_start(corpus, r, seed, workers)
+                    if spectral
+                    else (checked_start(self.init, corpus, r), 0)
+                )
+                search = Search(corpus, B, seed, workers, bar)
+                del B
+                search.settle(r)
+                search.repair(journal, spare)
+            mean, self.converged_ = average(search, journal)
         chain = search.chain
         self.prior_ = "dirichlet" if len(chain.alphas) == 1 else "mixture"
         self.alpha_ = search.alpha()
@@ -95,7 +104,8 @@ class TopicModel(TopicEstimator):
             self.alpha_ = 0.01 * (self.C_.sum(axis=1) + 1) / (len(corpus) + r)
         self.C_[:, corpus.lengths == 0] = self.alpha_[:, None] / self.alpha_.sum()
 
-    def _number_of_topics(self, corpus: Corpus, selection: Selection) -> int:
+    def _number_of_topics(self, selection: Selection) -> tuple[int, np.ndarray, np.ndarray]:
+        """Return r, `spectrum_` and `heldout_`."""
         if not checks.is_auto("n_components", self.n_components):
             r = checks.whole("n_components", self.n_components, 1, MAX_TOPICS)
         elif np.ndim(self.init) == 2:
@@ -103,6 +113,4 @@ class TopicModel(TopicEstimator):
         else:
             given = () if self.candidates is None else np.ravel(self.candidates).tolist()
             r = selection.choose([checks.whole("candidates", r, 1, MAX_TOPICS) for r in given])
-        self.spectrum_ = selection.spectrum
-        self.heldout_ = np.reshape(list(selection.perplexities.items()), (-1, 2))
-        return r
+        return r, selection.spectrum, np.reshape(list(selection.perplexities.items()), (-1, 2))

@@ -13,6 +13,7 @@ from ..dirichlet import LARGEST, SMALLEST
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain
+from ..journal import Journal
 from .mixture_prior import mixture_if_better, relearn_mixture
 from .moves import drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
@@ -46,6 +47,27 @@ class Search:
         self.sweeps = self.repairs = 0
         self.excess = np.zeros(0)
         self._restart(B, np.full(B.shape[1], min(0.1, 2 / B.shape[1])), np.full(len(B), 0.01))
+
+    def state(self, **progress: Any) -> dict[str, Any]:
+        """Return all that `resumed` needs between two steps, beside the caller's `progress`."""
+        chain = self.chain
+        priors = chain.alphas, chain.groups, chain.beta
+        return progress | {
+            "chain": (chain.layout.assignments(self.workers), priors, chain.seed, chain.sweeps),
+            "search": (self.seed, self.sweeps, self.repairs, self.excess),
+        }
+
+    @classmethod
+    def resumed(cls, corpus: Corpus, state: dict[str, Any], workers: Workers, bar: Any) -> "Search":
+        """Return the search that gave this `state`, taking its parts out."""
+        self = cls.__new__(cls)
+        self.corpus, self.workers, self.bar = corpus, workers, bar
+        self.seed, self.sweeps, self.repairs, self.excess = state.pop("search")
+        z, (alphas, groups, beta), seed, sweeps = state.pop("chain")
+        self.chain = start_chain(z, corpus, alphas[0], beta, seed, workers)
+        self.chain.set_priors(alphas, groups, beta)
+        self.chain.sweeps = sweeps
+        return self
 
     @property
     def r(self) -> int:
@@ -107,13 +129,14 @@ class Search:
             self.run(60, push=0)
         self.run(20, push=3)
 
-    def repair(self, spare: int) -> None:
+    def repair(self, journal: Journal, spare: int, first: int = 0) -> None:
         """Trade the least needed topics for splits of suspect ones, while that changes anything.
 
         `spare` topics may have started on noise, so as many heavy ones are tried at first.
         """
         r = self.r
-        for attempt in range(REPAIRS + 1):
+        for attempt in range(first, REPAIRS + 1):
+            journal.note(self.state, repair=(spare, attempt))
             spare = min(spare, r // 3) * (attempt == 0)
             tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
             if attempt == REPAIRS or r == 1 or not len(suspects):

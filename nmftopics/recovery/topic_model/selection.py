@@ -1,6 +1,7 @@
 """Choose the number of topics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ...core.threads import Workers
 from ...metrics.perplexity import completion
 from ..block_clustering import ranked_components
 from ..cooccurrence import significant_directions
+from ..journal import Journal
 from .moves import topic_counts
 from .search import Search, spectral_start
 
@@ -23,8 +25,11 @@ LADDER = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
 class Selection:
     """Scores numbers of topics on a fifth of the documents, held out."""
 
-    def __init__(self, corpus: Corpus, seed: int, workers: Workers, bar: Any) -> None:
+    def __init__(
+        self, corpus: Corpus, seed: int, workers: Workers, bar: Any, journal: Journal | None = None
+    ) -> None:
         self.corpus, self.seed, self.workers, self.bar = corpus, seed, workers, bar
+        self._journal = journal or Journal()
         self.spectrum = np.zeros(0)
         self._logs: dict[int, np.ndarray] = {}
         self._tokens = 1
@@ -47,20 +52,35 @@ class Selection:
         self._test, self._train = usable.split(0.2, self.seed)
         if candidates:
             for r in candidates:
-                self._fit(r)
+                self._once(f"score {r}", partial(self._try, r))
             return self._best()
         certain = int(np.sum(self.spectrum > CERTAIN))
-        if found <= 160 or certain > 0.8 * found:  # else the spectrum is a long slope, as in text
-            search = self._fit(found)
-            if search.fits or found < 10:
-                self._walk(search, max(certain, 1))
-            if search.fits:
-                return max(self._best(), certain)
+        sharp = found <= 160 or certain > 0.8 * found  # else it is a long slope, as in text
+        if sharp and self._once("walk", partial(self._explore, found, max(certain, 1))):
+            return max(self._best(), certain)
         for r in LADDER[2 * (found > 20) :]:
-            self._fit(r)
+            self._once(f"score {r}", partial(self._try, r))
             if self._best(WORTHWHILE) <= r / 2:
                 break
         return self._best(WORTHWHILE)
+
+    def _once(self, name: str, step: Callable[[], bool]) -> bool:
+        """Take a step that adds scores, unless the journal has them."""
+        fits, logs, self._tokens = self._journal.once(
+            name, lambda: (step(), list(self._logs.items()), self._tokens)
+        )
+        self._logs = dict(logs)
+        return fits
+
+    def _try(self, r: int) -> bool:
+        return self._fit(r).fits
+
+    def _explore(self, found: int, fewest: int) -> bool:
+        """Score `found` topics and their neighbours; tell whether the model fits the corpus."""
+        search = self._fit(found)
+        if search.fits or found < 10:
+            self._walk(search, fewest)
+        return search.fits
 
     def _walk(self, search: Search, fewest: int) -> None:
         """Split suspect topics while that predicts better; then drop topics while that is free."""
