@@ -1,13 +1,19 @@
 """The command line. Each command has a file, and imports heavy libraries only when it runs."""
 
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from .. import __version__
 from .demo import demo
+from .fit import fit
+from .generate import generate
+from .report import report
 from .run import run
+from .score import score
+from .transform import transform
 
 app = typer.Typer(
     add_completion=False,
@@ -17,6 +23,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(demo)
+app.command()(generate)
+app.command()(fit)
+app.command()(transform)
+app.command()(score)
+app.command()(report)
 app.command()(run)
 
 
@@ -38,7 +49,13 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input gets one line and exit status 1; a bug keeps its traceback."""
     try:
-        app(arguments, prog_name="nmftopics")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            app(arguments, prog_name="nmftopics")
     except (ValueError, OSError) as error:
-        print("nmftopics: error:", *str(error).splitlines(), file=sys.stderr)
+        _say("error", error)
         sys.exit(1)
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"nmftopics: {kind}:", *str(message).splitlines(), file=sys.stderr)

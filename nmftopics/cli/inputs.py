@@ -10,7 +10,7 @@ from ..core.corpus import Corpus
 from ..core.synthetic import SyntheticCorpus
 from ..core.text import Tokenizer
 from ..io import read
-from ..io.files import open_text
+from ..io.files import option
 from ..io.synthetic import load_synthetic
 from .options import Filtering, Reading, given
 
@@ -28,13 +28,11 @@ def read_documents(path: Path, reading: Reading, filtering: Filtering | None = N
     options = given(reading) | given(filtering or Filtering())
     if kind_of(path):
         if options:
-            raise ValueError(f"{_flags(options)}: of no use for {path}, which nmftopics saved")
+            raise ValueError(f"{option(min(options))} does not apply to {path}, a generated corpus")
         truth = load_synthetic(path)
         return Documents(truth.corpus, truth, Counter())
     if options.get("vocabulary") == "none":
         options["vocabulary"] = False
-    if "stop_words" in options:
-        options["stop_words"] = _stop_words(options["stop_words"])
     return Documents(read.read_corpus(path, **options), None, Counter())
 
 
@@ -47,9 +45,14 @@ def read_in_terms(
     path: Path, reading: Reading, words: list[str] | None, d: int, tokenizer: Tokenizer | None
 ) -> Documents:
     """Read a corpus in d given terms: by word if both sides have words, else by position."""
-    if not kind_of(path) and read.holds_text(path, reading.format):
+    if is_text(path, reading):
         return _count_texts(path, reading, words, tokenizer or Tokenizer())
     return in_terms(path, read_documents(path, reading), words, d)
+
+
+def is_text(path: Path, reading: Reading) -> bool:
+    """Tell whether the corpus is texts that have yet to be counted."""
+    return not kind_of(path) and read.holds_text(path, reading.format)
 
 
 def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) -> Documents:
@@ -73,24 +76,8 @@ def _count_texts(
 ) -> Documents:
     if words is None:
         raise ValueError(f"{path} holds text, but the topics have no words to match it with")
-    options = given(reading)
-    if for_counts := options.keys() & {"vocabulary", "rows", "index_base"}:
-        raise ValueError(f"{_flags(for_counts)}: of no use for {path}, which holds text")
-    found, known = read.read_texts(path, **options), set(words)
+    found, known = read.read_texts(path, **given(reading)), set(words)
     unknown = Counter(w for text in found.texts for w in tokenizer.tokens(text) if w not in known)
     corpus = Corpus(tokenizer.count(found.texts, words), words, found.ids, found.labels)
     corpus.tokenizer = tokenizer
     return Documents(corpus, None, unknown)
-
-
-def _stop_words(value: str) -> Any:
-    if value == "none":
-        return ()
-    if not Path(value).is_file():
-        return value
-    with open_text(Path(value)) as file:
-        return file.read().split()
-
-
-def _flags(names: Any) -> str:
-    return ", ".join(f"--{name.replace('_', '-')}" for name in sorted(names))

@@ -36,14 +36,16 @@ class Reading:
     ] = None
     rows: Annotated[str | None, _option("SIDE", "Counts: rows are 'documents' or 'terms'.")] = None
     index_base: Annotated[int | None, _option("0|1", "SVMlight: the first word's id.")] = None
-    text: Annotated[str | None, _option("COLUMN", "Tables: the column of texts.")] = None
-    id: Annotated[str | None, _option("COLUMN", "Tables: the column of document ids.")] = None
-    label: Annotated[str | None, _option("COLUMN", "Tables: the column of classes.")] = None
+    text: Annotated[str | None, _option("COLUMN", "Tables: the texts; with no header, from 1.")] = (
+        None
+    )
+    id: Annotated[str | None, _option("COLUMN", "Document ids: a column, or else a file.")] = None
+    label: Annotated[str | None, _option("COLUMN", "Classes: a column, or else a file.")] = None
     group_by: Annotated[
         str | None, _option("COLUMN", "Tables: join the rows that share this value.")
     ] = None
     separator: Annotated[str | None, _option("CHAR", "Tables: what is between cells.")] = None
-    encoding: Annotated[str | None, _option("NAME", "Texts: the encoding, if not UTF-8.")] = None
+    encoding: Annotated[str | None, _option("NAME", "The corpus's encoding, if not UTF-8.")] = None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Filtering:
     """Which words of a text count. A fitted model keeps these, so only `fit` asks for them."""
 
     stop_words: Annotated[
-        str | None, _option("LIST", "Texts: a language, a file of words, or 'none'.")
+        str | None, _option("LIST", "Texts: 'auto' (default), a language, a file, or 'none'.")
     ] = None
     min_df: Annotated[int | None, _option("N", "Texts: drop words in fewer documents.")] = None
     max_df: Annotated[

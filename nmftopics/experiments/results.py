@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
+from ..io.spreadsheet import write_table
 from .measures import STANDARD
 from .plan import HOW, WHO, Cell
 
@@ -21,13 +22,6 @@ def tidy(rows: list[dict[str, Any]], cells: list[Cell]) -> pd.DataFrame:
 
 
 def write_csv(table: pd.DataFrame, file: BinaryIO) -> None:
-    """Write all but the kept arrays. The byte-order mark tells spreadsheets that it is UTF-8."""
+    """Write all but the kept arrays."""
     arrays = [name for name in table if any(isinstance(v, np.ndarray) for v in table[name])]
-    safe = table.drop(columns=arrays).astype(object).map(_as_text).rename(columns=_as_text)
-    file.write(safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", "replace"))
-
-
-def _as_text(value: Any) -> Any:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value
+    write_table(table.drop(columns=arrays), file)

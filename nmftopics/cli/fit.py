@@ -1,0 +1,153 @@
+"""`nmftopics fit`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .options import AsJson, CorpusFile, Filtering, Jobs, Reading, Seed, grouped, parse_settings
+from .outputs import check_outputs
+from .printing import print_json, table, top_words
+
+
+@grouped
+def fit(
+    corpus: CorpusFile,
+    r: Annotated[
+        int | None,
+        typer.Option("-r", "--topics", min=1, help="How many topics. Left out, it is chosen."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", metavar="MODEL", help="Save the model here.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="Such as gibbs; a wrong name lists them all.")
+    ] = "topic_model",
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="A method's parameter; may be repeated."),
+    ] = None,
+    holdout: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Keep this share of documents out, and score it."),
+    ] = None,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save progress here; the same command then resumes."),
+    ] = None,
+    checkpoint_every: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="The least time between checkpoints.")
+    ] = 60,
+    words: Annotated[int, typer.Option(min=1, help="Top words to print for each topic.")] = 10,
+    seed: Seed = 0,
+    jobs: Jobs = -1,
+    as_json: AsJson = False,
+    *,
+    reading: Reading,
+    filtering: Filtering,
+) -> None:
+    """Find the topics of a corpus, print them, and save the model.
+
+    \b
+    Examples:
+      nmftopics fit speeches.csv --text speech -o speeches.model
+      nmftopics fit docword.kos.txt.gz -r 20 --holdout 0.2
+      nmftopics fit data.npz -r 10 --method gibbs --set alpha=0.1 -o m --checkpoint m.ckpt
+    """
+    if holdout is not None and not 0 < holdout < 1:
+        raise ValueError(f"--holdout is a share between 0 and 1, such as 0.2; got {holdout:g}")
+    check_outputs([out, checkpoint], [corpus])
+
+    from ..metrics.perplexity import perplexity
+    from ..recovery.checkpoints import check_resumable, fit_with_checkpoints
+    from .inputs import read_documents
+
+    parameters = {"n_components": r or "auto", "random_state": seed, "n_jobs": jobs}
+    model = _estimator(method, parameters | parse_settings(settings))
+    if checkpoint:
+        check_resumable(model)
+    whole = read_documents(corpus, reading, filtering).corpus
+    test, train = (None, whole) if holdout is None else whole.split(holdout, seed)
+    if test is not None and not test.counts.nnz:
+        raise ValueError(f"--holdout {holdout:g} keeps out only empty documents; raise it")
+    facts = _corpus_facts(whole)
+    if not as_json:
+        print(_READ.format(**facts), flush=True)
+
+    chosen = model.n_components == "auto"
+    if chosen and type(model)().n_components != "auto":
+        model.n_components = _number_of_topics(train, seed, jobs)
+    if checkpoint:
+        if checkpoint.exists():
+            typer.echo(f"Found the checkpoint {checkpoint}", err=True)
+        fit_with_checkpoints(model, train, checkpoint, checkpoint_every)
+    else:
+        model.fit(train)
+    if out:
+        model.save(out)
+    if checkpoint and out:  # otherwise it is all that is left of the work
+        checkpoint.unlink(missing_ok=True)
+
+    shares = model.C_ @ train.lengths / train.lengths.sum()
+    tops = top_words(model.B_, model.vocabulary_, words)
+    facts |= {"method": method, "n_components": len(tops), "chosen": chosen}
+    facts["topics"] = [{"topic": k, "share": shares[k], "words": top} for k, top in enumerate(tops)]
+    facts["model"] = str(out) if out else None
+    if test is not None:
+        facts["heldout_documents"] = len(test)
+        facts["heldout_perplexity"] = float(perplexity(model, test, n_jobs=jobs))
+    (print_json if as_json else _print)(facts)
+
+
+_READ = (
+    "Read {documents:,} documents with {tokens:,} tokens of {terms:,} terms.\n"
+    "Filtering dropped {dropped_terms:,} terms; {empty_documents:,} documents are left empty."
+)
+
+
+def _corpus_facts(corpus: Any) -> dict[str, Any]:
+    return {
+        "documents": len(corpus),
+        "terms": corpus.shape[1],
+        "tokens": int(corpus.lengths.sum()),
+        "empty_documents": int((corpus.lengths == 0).sum()),
+        "dropped_terms": corpus.dropped_terms,
+    }
+
+
+def _estimator(method: str, parameters: dict[str, Any]) -> Any:
+    from ..core import checks
+    from ..core.functions import check_call
+    from ..recovery.methods import METHODS
+
+    cls = METHODS[checks.choice("method", method, METHODS)]
+    check_call(method, cls, parameters)
+    return cls(**parameters)
+
+
+def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
+    """Return the default method's choice, for a method that cannot choose."""
+    from ..core.progress import progress
+    from ..recovery.base import own_threads
+    from ..recovery.gibbs.layout import check_limits
+    from ..recovery.topic_model.selection import Selection
+
+    if not corpus.counts.nnz:
+        raise ValueError("the corpus is empty: none of its documents has a token")
+    check_limits(corpus)
+    with own_threads(jobs) as workers, progress("Choosing r", None, "sweep") as bar:
+        return Selection(corpus, seed, workers, bar).choose(None)
+
+
+def _print(facts: dict[str, Any]) -> None:
+    note = " (their number was chosen; -r sets it)" * facts["chosen"]
+    print(f"Fitted {facts['n_components']:,} topics with {facts['method']}{note}.\n")
+    rows = [
+        (topic["topic"], f"{topic['share']:.1%}", " ".join(map(str, topic["words"])))
+        for topic in facts["topics"]
+    ]
+    print(table(["topic", "share", "top words"], rows), end="\n\n")
+    if "heldout_perplexity" in facts:
+        held = "Held-out perplexity: {heldout_perplexity:,.1f}, on {heldout_documents:,} documents"
+        print(held.format(**facts), "that the model was not fitted to.")
+    print(f"Saved {facts['model']}" if facts["model"] else "Not saved: -o MODEL would keep it.")

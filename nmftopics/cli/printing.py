@@ -1,0 +1,64 @@
+"""What commands print: tables for people, or JSON for scripts."""
+
+import json
+import math
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+MOST_NAMED = 20  # unknown words in JSON; a line for people names five
+
+
+def print_json(facts: dict[str, Any]) -> None:
+    """Print one object of strict JSON, in which NaN is null."""
+    print(json.dumps(_plain(facts), allow_nan=False))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """Return columns aligned to the right, but for the last, which is free text."""
+    cells = [[printable(cell) for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)][:-1]
+    return "\n".join("  ".join([*map(str.rjust, row, widths), row[-1]]).rstrip() for row in cells)
+
+
+def printable(value: Any) -> str:
+    """Return text in which a control character from a file cannot steer the terminal."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(value))
+
+
+def some(names: Sequence[Any]) -> str:
+    """Return the first few names."""
+    return ", ".join(map(printable, names[:5])) + ", ..." * (len(names) > 5)
+
+
+def unknown_facts(unknown: Counter[str]) -> dict[str, Any]:
+    """Warn of tokens whose words the topics lack; return their number and the commonest words."""
+    words = [word for word, _ in unknown.most_common(MOST_NAMED)]
+    if words:
+        warnings.warn(
+            f"left out {unknown.total():,} token(s) of {len(unknown):,} word(s) "
+            f"that the topics lack: {some(words)}",
+            stacklevel=2,
+        )
+    return {"unknown_tokens": unknown.total(), "unknown_words": words}
+
+
+def top_words(B: Any, vocabulary: list[str] | None, k: int) -> list[list[Any]]:
+    """Return each topic's k likeliest words, or term numbers, among those that it has."""
+    from ..metrics.coherence import top_terms
+
+    tops = [top[B[top, topic] > 0].tolist() for topic, top in enumerate(top_terms(B, k))]
+    return [[vocabulary[i] for i in top] for top in tops] if vocabulary else tops
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

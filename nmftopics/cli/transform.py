@@ -1,0 +1,69 @@
+"""`nmftopics transform`."""
+
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..io.output import output
+from .options import AsJson, CorpusFile, Jobs, ModelFile, Reading, grouped
+from .outputs import check_outputs
+from .printing import print_json, some, unknown_facts
+
+
+@grouped
+def transform(
+    model: ModelFile,
+    corpus: CorpusFile,
+    out: Annotated[
+        Path | None,
+        typer.Option("-o", "--out", metavar="CSV", help="Left out, the shares are printed."),
+    ] = None,
+    jobs: Jobs = -1,
+    as_json: AsJson = False,
+    *,
+    reading: Reading,
+) -> None:
+    """Write each document's topic shares, by its id, as CSV.
+
+    Texts are cut into words as the model's own were. Documents without ids count from 0.
+
+    \b
+    Examples:
+      nmftopics transform speeches.model new.csv --text speech --id number -o shares.csv
+      nmftopics transform speeches.model new.txt --json
+    """
+    check_outputs([out], [model, corpus])
+
+    import pandas as pd
+
+    from ..io.spreadsheet import write_table
+    from ..recovery.methods import load_model
+    from .inputs import read_for_model
+
+    fitted = load_model(model).set_params(n_jobs=jobs)
+    documents, _, unknown = read_for_model(corpus, reading, fitted)
+    shares, ids = fitted.transform(documents), documents.ids or list(range(len(documents)))
+    n, r = shares.shape
+    empty = [name for name, length in zip(ids, documents.lengths, strict=True) if not length]
+    facts = {"documents": n, "n_components": r, "empty_ids": empty} | unknown_facts(unknown)
+    if empty:
+        warnings.warn(
+            f"{len(empty):,} document(s) have no word that the model knows, "
+            f"and get its prior mean: {some(empty)}",
+            stacklevel=1,
+        )
+
+    table = pd.DataFrame(shares, columns=[f"topic_{k}" for k in range(r)])
+    table.insert(0, "id", ids)
+    if out:
+        with output(out) as file:
+            write_table(table, file)
+    if as_json:
+        print_json(facts | ({"file": str(out)} if out else {"ids": ids, "shares": shares}))
+    elif out:
+        print(f"Saved the shares of {r:,} topics in {n:,} documents to {out}")
+    else:
+        write_table(table, sys.stdout.buffer, "utf-8")
