@@ -18,8 +18,8 @@ SEVEN = [
 HARDER = [
     f"hard_{n}" for n in ("few", "background", "uneven", "duplicates", "many", "unanchored", "bars")
 ]
-REAL = {"kos": 20, "snippets": 20, "nips": 50, "20ng": 20}
-FIRST_SEED = 100  # development used seeds below this
+REAL = {"kos": 20, "snippets": 20, "nips": 20, "20ng": 20}
+FIRST_SEED = 100  # the constants were set on seeds below this
 
 
 def tuned_topica(corpus: nt.Corpus, r: int) -> Fit:

@@ -163,10 +163,10 @@ def _deal(
         e, end, written = np.uint64(indptr[j]), np.uint64(indptr[j + 1]), 0
         while e < end:  # one loop, since a loop over each count would be mispredicted
             i = np.uint32(indices[e])
-            b = np.uint64(block[i])
+            at = np.uint64(block[i])
             word = np.uint64(j) << DOCUMENT_SHIFT | np.uint64(rows[i]) << ROW_SHIFT
-            tokens[np.uint64(cursor[b])] = word | np.uint64(z[t])
-            cursor[b] += 1
+            tokens[np.uint64(cursor[at])] = word | np.uint64(z[t])
+            cursor[at] += 1
             t += np.uint64(1)
             more = written + 1 < counts[e]
             written, e = (written + 1) * more, e + np.uint64(not more)

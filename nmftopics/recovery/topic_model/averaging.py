@@ -4,7 +4,7 @@ import numpy as np
 
 from ..gibbs.readout import Average
 from ..journal import Journal
-from .search import Search
+from .search import DIFFUSE, Search
 
 FIRST_WINDOW = 60
 STEADY = 0.12
@@ -13,23 +13,34 @@ STEADY = 0.12
 def average(search: Search, journal: Journal) -> tuple[Average, bool]:
     """Return the mean of the last two windows of sweeps, and whether they agree.
 
-    Windows grow until they do, or until the sweeps allowed are spent. Topics that do not fit the
-    corpus, or that a mixture prior leaves free, wander without improving, and are allowed fewer.
+    Windows grow until they do, or until the sweeps allowed are spent.
     """
-    work, fewest = (
-        (6e8, 400) if search.fits and len(search.chain.alphas) == 1 else (5e7, 2 * FIRST_WINDOW)
-    )
-    stop = search.sweeps + int(np.clip(work / search.chain.T.sum(), fewest, 3000))
+    stop = search.sweeps + allowance(search)
     stop, size, window = journal.state.pop("average", (stop, FIRST_WINDOW, None))
     last = Average(**window) if window else search.mean(size)
     del window
     while True:
         journal.note(search.state, average=(stop, size, vars(last)))
         before, last = last, search.mean(min(size, stop - search.sweeps))
-        steady = drift(before.B, last.B, search.chain.T) < STEADY
+        limit = STEADY if search.chain.alphas.sum() < DIFFUSE else STEADY / 1.5  # slower to move
+        steady = drift(before.B, last.B, search.chain.T) < limit
         size = size * 3 // 2
-        if steady or stop - search.sweeps < size // 2:
+        spent = stop - search.sweeps < size // 2
+        if spent and not search.fits and search.test() and search.fits:  # it was only slow
+            stop = search.sweeps + allowance(search)
+        elif steady or spent:
             return last.merge(before), steady
+
+
+def allowance(search: Search) -> int:
+    """Return the most sweeps to average.
+
+    Topics that do not fit the corpus, or that a mixture prior leaves free, wander without
+    improving, and are allowed fewer.
+    """
+    patient = search.fits and len(search.chain.alphas) == 1
+    work, fewest = (6e8, 400) if patient else (5e7, 2 * FIRST_WINDOW)
+    return int(np.clip(work / search.chain.T.sum(), fewest, 3000))
 
 
 def drift(before: np.ndarray, after: np.ndarray, T: np.ndarray) -> float:

@@ -89,14 +89,17 @@ def mixture_gain(
     return gains.sum() / max(np.linalg.norm(gains), 1e-9)
 
 
-def mixture_if_better(chain: Chain, rng: np.random.Generator) -> bool:
-    """Give the chain a mixture of Dirichlets if that predicts its documents clearly better."""
-    M, lengths, alpha = chain.M[:, : len(chain.T)], chain.corpus.lengths, chain.alphas[0]
-    if mixture_gain(M, lengths, alpha, rng) <= CONVINCING:
-        return False
-    G = min(GROUPS, len(M) // DOCUMENTS_PER_GROUP)
-    chain.set_priors(*Documents(M, lengths).fit(alpha, G, rng), chain.beta)
-    return True
+def wants_mixture(chain: Chain, rng: np.random.Generator) -> bool:
+    """Tell whether a mixture of Dirichlets predicts the chain's documents clearly better."""
+    M = chain.M[:, : len(chain.T)]
+    return mixture_gain(M, chain.corpus.lengths, chain.alphas[0], rng) > CONVINCING
+
+
+def adopt_mixture(chain: Chain, rng: np.random.Generator) -> None:
+    """Fit a mixture of Dirichlets to the chain's documents, and make it their prior."""
+    documents = Documents(chain.M[:, : len(chain.T)], chain.corpus.lengths)
+    G = min(GROUPS, len(chain.M) // DOCUMENTS_PER_GROUP)
+    chain.set_priors(*documents.fit(chain.alphas[0], G, rng), chain.beta)
 
 
 def relearn_mixture(chain: Chain, rng: np.random.Generator) -> None:

@@ -14,12 +14,13 @@ from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain
 from ..journal import Journal
-from .mixture_prior import mixture_if_better, relearn_mixture
+from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
 from .moves import drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
 
 MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
 REPAIRS = 3
+HOLD = 35  # sweeps under a small α
 SPARSE, MIXED, DIFFUSE = 0.4, 1.2, 3.0  # values of Σα
 
 
@@ -119,14 +120,16 @@ class Search:
             self.split(self.test(), self.suspects(r - self.r, spare=r - self.r))
             self.run(15)
         strength = self.chain.alphas.sum()
-        # Nearly pure documents look correlated too, while α is still on its way down.
-        if strength > MIXED and mixture_if_better(self.chain, stream(self.seed, "prior")):
+        # Documents also look correlated while α is on its way to 0, or while topics are wrong.
+        rng = stream(self.seed, "prior")
+        if strength > MIXED and wants_mixture(self.chain, rng) and self.test() and self.fits:
+            adopt_mixture(self.chain, rng)
             return self.run(20)
         if strength > DIFFUSE:
             # Without clear anchors, a fitted α leaves the corners of the simplex almost free.
             # Sparse mixtures pull each topic toward a cluster of documents, which finds them.
             self._scale_alpha(SPARSE / strength)
-            self.run(60, push=0)
+            self.run(HOLD, push=0)
         self.run(20, push=3)
 
     def repair(self, journal: Journal, spare: int, first: int = 0) -> None:
@@ -184,7 +187,7 @@ class Search:
         del self.chain
         self._restart((N + beta[:, None]) / (shares - 1 + beta.sum()), alpha, beta)
         if mixture:
-            mixture_if_better(self.chain, stream(self.seed, "prior", self.sweeps))
+            adopt_mixture(self.chain, stream(self.seed, "prior", self.sweeps))
 
     def _scale_alpha(self, factor: float) -> None:
         chain = self.chain
