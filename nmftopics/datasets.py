@@ -15,7 +15,7 @@ from .core import checks
 from .core.corpus import Corpus
 from .io.files import damaged
 from .io.read import read_corpus, read_texts
-from .io.tables import read_table
+from .io.tables import as_documents, read_table
 from .io.texts import Texts
 
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/"
@@ -55,11 +55,19 @@ def _plain(text: Path, labels: Path | None = None) -> Texts:
 
 
 def _bbc(path: Path) -> Texts:
-    return read_texts(path, text=1, label=3)
+    table = read_table(path, {"text": 1, "split": 2, "label": 3}, "tsv")
+    for number, split in zip(table.lines, table.columns["split"], strict=True):
+        if split not in ("train", "val", "test"):
+            raise damaged(path, number, split + "\n", "expected train, val or test in column 2")
+    return as_documents(path, table)
 
 
 def _numbered(path: Path) -> Texts:
-    return read_texts(path, id=1, text=2)
+    table = read_table(path, {"id": 1, "text": 2}, "tsv")
+    for number, name in zip(table.lines, table.columns["id"], strict=True):
+        if not name.isdecimal():  # a header, for one, would otherwise become a document
+            raise damaged(path, number, name + "\n", "expected a whole number as the id")
+    return as_documents(path, table)
 
 
 def _speeches(path: Path) -> Texts:
@@ -182,7 +190,7 @@ def queries(name: str) -> Queries:
     row = {document: j for j, document in enumerate(_numbered(paths[0]).ids or ())}
     asked = _numbered(paths[1])
     relevant: dict[str, set[int]] = {query: set() for query in asked.ids or ()}
-    judged = read_table(paths[2], {"id": 1, "text": 2}, "\t")
+    judged = read_table(paths[2], {"id": 1, "text": 2}, "tsv")
     pairs = zip(judged.lines, judged.columns["id"], judged.columns["text"], strict=True)
     for number, query, document in pairs:
         if query not in relevant or document not in row:

@@ -120,8 +120,8 @@ def test_text_options_apply_or_are_refused(tmp_path):
     ("name", "file", "text", "message"),
     [
         ("20ng", "labels.txt.gz", "x\n", "has 1 lines, but there are 2 documents"),
-        ("bbc_news", "corpus.tsv.gz", "a\ttrain\tx\nb\ty\n", "line 2: expected text, split"),
-        ("bundestag", "de.csv.gz", "party;text\nx;ant\n", "line 1: expected the columns"),
+        ("bbc_news", "corpus.tsv.gz", "a\ttrain\tx\nb\ty\n", "line 2: expected 3 fields"),
+        ("bundestag", "de.csv.gz", "side,text\nx,ant\n", "line 1: no column is called"),
         ("lee", "lee_background.cor.gz", "", "is empty"),
         ("med", "docs.tsv.gz", "3\tant\n3\tbee\n", "line 2: the id is already on line 1"),
         ("med", "docs.tsv.gz", "id\ttext\n3\tbee\n", "line 1: expected a whole number"),

@@ -98,8 +98,9 @@ class Corpus:
         stop_words : "auto", a language such as "german" or "de", words, or None (also "none")
             "auto" takes the list of each language that the texts are evidently in.
         min_df, max_df : the fewest documents, and the largest share of them, that may hold a word
-            "auto" is 2 and 0.5 from 50 documents and 500 words up, and no limit below. With your
-            own stop words, or none, `max_df="auto"` is no limit either.
+            From 50 documents and 500 words up, "auto" drops words that are in one document, and
+            (unless the stop words are your own, or none) words that are in over a fifth of the
+            documents, if those hold over half of the tokens.
         """
         found = learn(texts, stop_words, min_df, max_df)
         corpus = cls(found.counts, found.vocabulary, ids, labels)

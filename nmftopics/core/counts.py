@@ -95,7 +95,9 @@ def _canonical(name: str, value: Any) -> Any:
         if value.has_canonical_format and value.data.all():
             return value
     # Repeated entries are added up, which must not overflow a narrow type.
-    X = value.astype(np.float64 if value.dtype.kind == "f" else np.int64).tocsr()
+    entries = value.tocoo()  # its own `astype` would sort them, at ten times the cost
+    wide = entries.data.astype(np.float64 if value.dtype.kind == "f" else np.int64)
+    X = sparse.csr_array((wide, entries.coords), shape=value.shape)
     X.sum_duplicates()
     X.eliminate_zeros()
     return X

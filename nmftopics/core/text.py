@@ -18,7 +18,7 @@ _WORD = regex.compile(r"[\p{L}\p{N}]\w*(?<!_)")
 _LETTER = regex.compile(r"\p{L}")
 # In a smaller collection, how many documents hold a word says too little to drop it by default.
 _MANY_DOCUMENTS, _MANY_WORDS = 50, 500
-_MIN_DF, _MAX_DF = 2, 0.5
+_MIN_DF = 2
 
 
 @dataclass(frozen=True)
@@ -101,20 +101,21 @@ def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Le
     X = sparse.csr_array(vectorizer.fit_transform(texts))
     words = sorted(vectorizer.vocabulary_)
 
-    stopped = asked.stop_words
+    stopped = set(asked.stop_words)
     if named == "auto":
         stopped = detected(dict(zip(words, X.sum(axis=0).tolist(), strict=True)))
     n = np.count_nonzero(np.diff(X.indptr))  # empty documents must not move the limits
+    documents = np.bincount(X.indices)
     large = n >= _MANY_DOCUMENTS and len(words) >= _MANY_WORDS
-    used = Tokenizer(
-        stopped,
-        _MIN_DF if auto_min and large else asked.min_df,
-        _MAX_DF if auto_max and large and named not in (None, "none") else asked.max_df,
-    )
+    if auto_max and large and named not in (None, "none"):
+        # Documents count by their length: one-line remarks hide that every speech has a greeting.
+        lengths = X.sum(axis=1)
+        everywhere = (X.sign().T @ lengths > lengths.sum() / 2) & (documents > n / 5)
+        stopped.update(words[i] for i in np.flatnonzero(everywhere))
+    used = Tokenizer(stopped, _MIN_DF if auto_min and large else asked.min_df, asked.max_df)
     free = np.array([word not in used._stopped for word in words])
     if not free.any():
         raise ValueError("texts hold no words but stop words; pass stop_words= / --stop-words none")
-    documents = np.bincount(X.indices)
     kept = np.flatnonzero(free & (documents >= used.min_df) & (documents / n <= used.max_df))
     if not len(kept):
         raise ValueError(

@@ -82,6 +82,8 @@ def locate(path: Path, format: str | None) -> tuple[Path, str]:
     counts = [file for file in whole if kinds[file] in COUNTS]
     if len(counts) == 1 and counts[0].parent == path and len(kinds) <= _WITH_COUNTS:
         return locate(counts[0], format)
+    if len(kinds) == 1 or beside(path / "labels.txt", ["labels.txt", "vocab.txt"]):
+        whole = whole or [max(kinds, key=lambda file: file.stat().st_size)]
     if whole or format:
         example = f", such as {(counts or whole)[0]}" if whole else ""
         raise ValueError(

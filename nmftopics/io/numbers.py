@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from scipy.io import mmread
@@ -22,28 +22,40 @@ def blocks(file: IO[str], number: int) -> Iterator[tuple[int, str]]:
         number += int(np.count_nonzero(np.frombuffer(block.encode(), np.uint8) == ord("\n")))
 
 
-def plain_numbers(block: str, separators: bytes) -> np.ndarray | None:
-    """Parse unsigned decimals, each followed by the next of `separators`, round and round.
-
-    Return one row for each separator, or None if the block is laid out in any other way. SciPy
-    ignores whatever follows a number, so the layout is checked here, on what is not a digit.
-    """
+def plain_triplets(block: str) -> np.ndarray | None:
+    """Return the three columns of lines such as `1 2 3`, or None if the block is anything else."""
     data = block.encode()
-    layout = data.translate(None, b"0123456789")
-    field = b"integer"
-    if b"." in layout:
-        dots = np.frombuffer(layout, np.uint8) == ord(".")
-        if np.any(dots[1:] & dots[:-1]):
-            return None
-        layout, field = layout.translate(None, b"."), b"real"
-    records = len(layout) // len(separators)
-    if not records or layout != separators * records or data[-1] != separators[-1]:
+    if not (records := _records(data, b"  \n")):
         return None
-    header = b"%%%%MatrixMarket matrix array %s general\n%d %d\n"
-    content = header % (field, len(separators), records) + data.translate(_ONE_A_LINE)
+    entries = _parse("coordinate", f"{MAX_SIDE} {MAX_SIDE} {records}", data)
+    return None if entries is None else np.stack([entries.row + 1, entries.col + 1, entries.data])
+
+
+def plain_pairs(block: str) -> np.ndarray | None:
+    """Return the two sides of pairs such as `1:2 3:4 `, or None if the block is anything else."""
+    data = block.encode()
+    records = _records(data, b": ")
+    return _parse("array", f"2 {records}", data.translate(_ONE_A_LINE)) if records else None
+
+
+def _records(data: bytes, separators: bytes) -> int:
+    """Count the rounds of unsigned decimals with these separators after them; 0 if there is more.
+
+    SciPy ignores whatever follows a number, so the layout is checked here, on what is not a digit.
+    """
+    layout = data.translate(None, b"0123456789")
+    if b"." in layout:  # gensim writes each count as 1.0
+        separators = separators[:-1] + b"." + separators[-1:]
+    records = len(layout) // len(separators)
+    return records if layout == separators * records and data[-1] == separators[-1] else 0
+
+
+def _parse(layout: str, sizes: str, body: bytes) -> Any:
+    field = "real" if b"." in body else "integer"
+    header = f"%%MatrixMarket matrix {layout} {field} general\n{sizes}\n"
     try:
-        return mmread(io.BytesIO(content))
-    except (ValueError, OverflowError):  # a number is missing or too long
+        return mmread(io.BytesIO(header.encode() + body))
+    except (ValueError, OverflowError):  # a number is missing or out of range
         return None
 
 

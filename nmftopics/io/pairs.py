@@ -12,7 +12,7 @@ from scipy import sparse
 from ..core.corpus import Corpus
 from ..core.counts import MAX_COUNT, MAX_SIDE
 from .files import damaged, open_text, option
-from .numbers import NUMBER, blocks, plain_numbers, whole_numbers
+from .numbers import NUMBER, blocks, plain_pairs, whole_numbers
 from .stored import Hints, Stored
 from .triplets import check_sizes
 
@@ -113,7 +113,7 @@ def _read(path: Path, encoding: str | None) -> _Lines:
 
 def _parse(path: Path, bodies: dict[int, str]) -> np.ndarray:
     """Return the ids and the counts of some lines: all at once if they are plain, else in turn."""
-    values = plain_numbers(" ".join(bodies.values()) + " ", b": ")
+    values = plain_pairs(" ".join(bodies.values()) + " ")
     if values is not None and (whole := whole_numbers(values, (0, 0), _LIMITS)) is not None:
         return whole
     found = []

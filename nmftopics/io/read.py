@@ -136,9 +136,7 @@ def read_texts(
     if format == "jsonl":
         _refuse(path, "JSON Lines", separator=separator)
         return as_documents(path, read_json_lines(path, wanted, encoding))
-    if format == "tsv" and separator is None:
-        separator = "\t"
-    return as_documents(path, read_table(path, wanted, separator, encoding))
+    return as_documents(path, read_table(path, wanted, format, separator, encoding))
 
 
 def holds_text(path: File, format: str | None = None) -> bool:

@@ -28,7 +28,11 @@ class Table(NamedTuple):
 
 
 def read_table(
-    path: Path, wanted: dict[str, Any], separator: str | None, encoding: str | None = None
+    path: Path,
+    wanted: dict[str, Any],
+    format: str,
+    separator: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read columns by name, or by number from 1 in a file that has no header."""
     content = read_text(path, encoding)
@@ -37,8 +41,8 @@ def read_table(
     first = 1
     if said := _EXCEL.match(content):
         separator, content, first = separator or said[1], content[said.end() :], 2
-    separator = _separator(path, content, separator)
-    records = _records(path, content, separator, first)
+    separator = _separator(path, content, "\t" if format == "tsv" and not separator else separator)
+    records = (_maybe_quoted if format == "tsv" else _quoted)(path, content, separator, first)
     start = next((i for i, (_, cells) in enumerate(records) if any(cells)), None)
     if start is None:
         raise ValueError(f"{path} is empty")
@@ -153,19 +157,17 @@ def _separator(path: Path, content: str, given: str | None) -> str:
     return found[0] if found else ","
 
 
-def _records(path: Path, content: str, separator: str, first: int) -> Records:
-    if separator == "\t":
-        # TSV is often written with no quoting, and a stray quote must not swallow the next lines.
-        lines = content.removesuffix("\n").split("\n")
-        tabs = {line.count("\t") for line in lines if line}
-        if len(tabs) == 1 and tabs != {0}:
-            with suppress(ValueError):
-                quoted = _quoted(path, content, separator, first)
-                shapes = {len(cells) - 1 for _, cells in quoted if cells}
-                if len(quoted) == len(lines) and shapes == tabs:
-                    return quoted
-            return [(number, line.split("\t")) for number, line in enumerate(lines, first)]
-    return _quoted(path, content, separator, first)
+def _maybe_quoted(path: Path, content: str, separator: str, first: int) -> Records:
+    """TSV is often written with no quoting, and a stray quote must not swallow the next lines."""
+    lines = content.removesuffix("\n").split("\n")
+    tabs = {line.count(separator) for line in lines if line}
+    if len(tabs) != 1 or tabs == {0}:
+        return _quoted(path, content, separator, first)
+    with suppress(ValueError):
+        quoted = _quoted(path, content, separator, first)
+        if len(quoted) == len(lines) and {len(cells) - 1 for _, cells in quoted if cells} == tabs:
+            return quoted
+    return [(number, line.split(separator)) for number, line in enumerate(lines, first)]
 
 
 def _quoted(path: Path, content: str, separator: str, first: int) -> Records:

@@ -14,7 +14,7 @@ from scipy import sparse
 from ..core import checks
 from ..core.counts import MAX_COUNT, MAX_SIDE
 from .files import damaged
-from .numbers import NUMBER, blocks, plain_numbers, whole_numbers
+from .numbers import NUMBER, blocks, plain_triplets, whole_numbers
 
 _FIELD = re.compile(r"[^ \t\n]+")
 
@@ -61,7 +61,7 @@ def triplet_lines(X: sparse.csr_array) -> Iterator[str]:
 
 def _parse(block: str, limits: tuple[int, ...]) -> np.ndarray | None:
     """Return the block's three columns, or None if any line is bad."""
-    values = plain_numbers(block, b"  \n")
+    values = plain_triplets(block)
     if values is None:
         values = _any_numbers(block)
     return None if values is None else whole_numbers(values, (1, 1, 0), limits)

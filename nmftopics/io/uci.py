@@ -22,6 +22,8 @@ def read_uci(path: Path, hints: Hints) -> Stored:
             sizes.append(int(line))
             number += 1
         n, d, entries = sizes
+        if line.endswith("  \n"):  # gensim pads the header, and counts words only to the last used
+            d = max(d, hints.terms or 0)
         return Stored(read_triplets(file, path, number, (n, d), entries), "documents")
 
 

@@ -37,6 +37,44 @@ def test_filtered_documents_keep_their_rows():
     assert corpus.ids == list("wxyz")
 
 
+ENGLISH = "The river and its banks don't flood when there is a dam"
+GERMAN = "Der Fluss und die Ufer sind nicht über einem Damm"
+
+
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        ([ENGLISH], "banks dam flood river"),
+        ([GERMAN, "War"], "damm fluss ufer"),
+        ([ENGLISH, "war"], "banks dam flood river war"),  # a stop word only in German
+        ([ENGLISH, GERMAN], "banks dam damm flood fluss river ufer"),
+        (
+            [" ".join(d) for d in ["aaab", "abbb", "cccd", "cddd", "eeef", "efff"]] * 500,
+            "a b c d e f",
+        ),
+    ],
+)
+def test_stop_words_follow_the_language(texts, words):
+    corpus = Corpus.from_texts(texts)
+    assert corpus.vocabulary == words.split()
+    everything = Corpus.from_texts(texts, stop_words=None)
+    assert corpus.dropped_terms == corpus[:1].dropped_terms == everything.shape[1] - corpus.shape[1]
+
+
+def test_default_limits_drop_what_is_rare_or_everywhere():
+    speeches = [
+        f"greeting once{j} " + " ".join(f"w{j // 2}x{i}" for i in range(30)) for j in range(40)
+    ]
+    texts = [*speeches, *["agreed"] * 60, "heckle"]
+    corpus = Corpus.from_texts(texts)
+    assert (corpus.shape, corpus.dropped_terms, corpus.lengths[-1]) == ((101, 601), 42, 0)
+    assert corpus.tokenizer == Tokenizer(["greeting"], 2)
+    assert Corpus.from_texts(texts, stop_words=None, min_df=1).dropped_terms == 0
+    assert Corpus.from_texts(texts, min_df=1, max_df=1).dropped_terms == 0
+    half = Corpus.from_texts(texts, max_df=0.5).vocabulary
+    assert ("greeting" in half, "agreed" in half) == (True, False)
+
+
 def test_stop_words_are_normalised_as_texts_are():
     corpus = Corpus.from_texts(["don't caf\u00e9 tea"], stop_words=["Don't", "CAFE\u0301"])
     assert corpus.vocabulary == ["tea"]
@@ -73,8 +111,10 @@ def test_counting_the_same_texts_again_gives_the_same_counts(texts, min_df):
         ([["a", "b"]], {}, "item 0"),
         ([], {}, "texts is empty"),
         (["", "12 !"], {}, "no words"),
-        (["a", "a b"], {"min_df": 3}, "min_df=3 leaves no words: the commonest is in 2"),
-        (["a"], {"min_df": 0.5}, "min_df must be a whole number"),
+        (["a", "a b"], {"min_df": 3}, "min_df=3 / --min-df .* leave no words: each is in 1 to 2"),
+        (["a"], {"max_df": 5}, "max_df= / --max-df, a share"),
+        (["the"], {"stop_words": "en"}, "no words but stop words"),
+        (["a"], {"min_df": 0.5}, "min_df= / --min-df must be a whole number"),
         (["a"], {"stop_words": "German"}, "unknown stop_words"),
         (["a"], {"ids": [1, 2]}, "ids has 2 entries"),
     ],

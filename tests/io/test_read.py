@@ -8,8 +8,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 from scipy.io import mmwrite
 
-from nmftopics import read_corpus
-from nmftopics.io import triplets
+from nmftopics import generate, read_corpus
+from nmftopics.io import numbers
+from nmftopics.io.synthetic import save_synthetic
 
 X = [[2, 0, 1], [0, 0, 0], [0, 12, 0], [0, 0, 0]]
 WORDS = ["null", "café", "new york"]
@@ -79,8 +80,8 @@ def test_reads_what_scipy_writes(tmp_path_factory, counts, container, symmetric)
 
 def test_orientation_by_vocabulary_or_option_and_never_silently(write):
     path = write("c.mtx", BANNER + "3 4 3\n1 1 2\n3 1 1\n2 3 12\n")
-    with pytest.warns(UserWarning, match="rows='terms'"):
-        assert read_corpus(path).shape == (3, 4)
+    with pytest.raises(ValueError, match="rows='terms' / --rows terms"):
+        read_corpus(path)
     assert read_corpus(path, rows="terms").counts.toarray().tolist() == X
     write("vocab.txt", "\n".join(WORDS))
     assert read_corpus(path).counts.toarray().tolist() == X
@@ -111,11 +112,18 @@ def test_repeated_gene_symbols_stay_apart(write):
         ("1 2 1,200", "expected two ids and a count"),
         ("1 2 1\x002", "expected two ids and a count"),
         ("1 2", "expected two ids and a count"),
+        ("1 2 1.0.0", "expected two ids and a count"),
+        ("1  2.0", "expected two ids and a count"),
+        (" 1 2", "expected two ids and a count"),
+        ("1 2.5 1", "second id must be a whole"),
+        ("1 2 .", "expected two ids and a count"),
+        ("1  2", "expected two ids and a count"),
+        ("1 2 ", "expected two ids and a count"),
         ("1 2 3 4", "expected two ids and a count"),
     ],
 )
 def test_a_damaged_line_is_named(write, monkeypatch, name, block, line, cause):
-    monkeypatch.setattr(triplets, "_BLOCK", block)
+    monkeypatch.setattr(numbers, "_BLOCK", block)
     with pytest.raises(ValueError, match=f"{name}, line 6: .*{cause}"):
         read_corpus(write(name, f"{HEADERS[name]}1 1 2\n\n{line}\n3 2 12\n"))
 
@@ -139,12 +147,82 @@ def test_a_damaged_line_is_named(write, monkeypatch, name, block, line, cause):
         ("c.mtx", "%%MatrixMarket matrix array integer general\n1 1\n1.5\n", "fractional"),
         ("c.mtx", "%%MatrixMarket matrix array real general\n%\n1 2\n1\n1,2\n", "line 5"),
         ("c.mtx", "%%MatrixMarket matrix coordinate pattern general\n%\n1 1 1\n2 1\n", "Line 4"),
-        ("c.txt", BODY, "pass format="),
+        ("c.bin", BODY, "pass format= / --format"),
+        ("c.mtx", BANNER + "4 3 2\n1 1\n2 1 3 1\n", "line 3: expected two ids"),
+        ("c.ldac", "\n", "is empty"),
+        ("c.ldac", "1 0:1\n3 0:1 1:2\n", "line 2: expected the line's number of pairs, 2"),
+        ("c.ldac", "1 0:1\n2 0:1 1:", "line 2: expected id:count"),
+        ("c.ldac", "0\n2 0:1:2 1\n", "line 2: expected id:count"),
+        ("c.ldac", "0\n1 0:1.5\n", "line 2: the count must be a whole"),
+        ("c.ldac", "0\n1 0:1.0.5\n", "line 2: expected id:count"),
+        ("c.ldac", "0\n1 -1:1\n", "line 2: the id must be a whole"),
+        ("c.ldac", "1 2000000000:1\n", "too large to be true"),
+        ("c.svm", "1 0:1\n0:1 2:1\n", "line 2: expected a number before the pairs"),
+        ("c.svm", "# Column indices are one-based\n1\n1 0:1\n", "line 3: .*ids start at 1"),
+        ("c.npz", "text", "not a SciPy sparse matrix"),
+        ("c.npz", "PK\x03\x04 and no more", "is damaged"),
     ],
 )
 def test_a_damaged_file_is_named(write, name, content, message):
     with pytest.raises(ValueError, match=f"{name}.*{message}"):
         read_corpus(write(name, content), rows="documents")
+
+
+def test_a_tenx_folder_gives_cells_even_if_square(write, tmp_path):
+    write("matrix.mtx", BANNER + "2 2 1\n1 2 5\n")
+    write("genes.tsv", "E1\tCD4\nE2\tCD8\n")
+    write("barcodes.tsv", "AA-1\nAC-1\n")
+    corpus = read_corpus(tmp_path)
+    assert (corpus.counts.toarray().tolist(), corpus.ids) == ([[0, 0], [5, 0]], ["AA-1", "AC-1"])
+
+
+@pytest.mark.parametrize("block", [1, 2**20])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("c.ldac", "2 0:2 2:1\n0\n1 1:12\n0\n"),
+        ("c.blei", "\ufeff2\t2:1.0  0:2.0 \r\n0 \r\n1 1:1.2e+01\r\n0 \r\n\r\n"),
+        ("c.svm", "# note\n+1 qid:7 0:2 2:1 # 1:9\n-1\n1 1:5 1:7\n1 qid:8"),
+    ],
+)
+def test_lines_of_pairs(write, monkeypatch, block, name, content):
+    monkeypatch.setattr(numbers, "_BLOCK", block)
+    corpus = read_corpus(write(name, content))
+    assert corpus.counts.toarray().tolist() == X
+    assert np.array(corpus.labels).tolist() == ([1, -1, 1, 1] if name == "c.svm" else None)
+
+
+def test_index_base_is_never_guessed(write):
+    path = write("c.svmlight", "0 1:4 2:5\n")
+    with pytest.raises(ValueError, match="index_base=1 / --index-base 1"):
+        read_corpus(path)
+    assert read_corpus(path, index_base=0).counts.toarray().tolist() == [[0, 4, 5]]
+    assert read_corpus(path, index_base=1).counts.toarray().tolist() == [[4, 5]]
+    write("vocab.txt", "a\nb\n")  # from 0, id 2 would have no word
+    assert read_corpus(path).counts.toarray().tolist() == [[4, 5]]
+    write("vocab.txt", "a\nb\nc\n")
+    with pytest.raises(ValueError, match="--index-base"):
+        read_corpus(path)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc"])
+def test_npz_indices_are_checked(tmp_path, layout):
+    arrays = {"data": [1], "indices": [9], "indptr": [0, 1, 1, 1], "shape": [3, 3]}
+    np.savez(tmp_path / "c.npz", format=layout, **arrays)
+    with pytest.raises(ValueError, match=r"c.npz is damaged.*must be < 3"):
+        read_corpus(tmp_path / "c.npz")
+
+
+def test_a_generated_corpus_is_told_from_a_scipy_matrix(tmp_path):
+    data = generate("lda", d=20, r=2, n=5, m=10, seed=0)
+    save_synthetic(data, tmp_path / "data.npz")
+    assert read_corpus(tmp_path / "data.npz").fingerprint == data.corpus.fingerprint
+
+
+@pytest.mark.parametrize("name", ["text", "min_df", "index_base"])
+def test_an_option_without_effect_is_refused(write, name):
+    with pytest.raises(ValueError, match=f"{name}= / --{name.replace('_', '-')} does not apply"):
+        read_corpus(write("c.uci", HEADERS["c.uci"] + BODY), **{name: 1})
 
 
 def test_cut_off_gzip(write):
