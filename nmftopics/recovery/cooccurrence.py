@@ -14,6 +14,7 @@ from ..core.simd import LANES, load, pad, padded, splat, store
 from ..core.threads import Workers, spans
 
 RANK_TOLERANCE = 1e-5  # products are in float32
+SIGNIFICANT = 4  # a z-score
 RARE = 5  # tokens added to each term's frequency when scaling, lest noise in rare terms lead
 
 
@@ -160,8 +161,19 @@ def heldout_spectrum(corpus: Corpus, k: int, seed: int, workers: Workers) -> np.
     train, test = corpus[corpus.lengths > 1].split(0.5, seed)
     top = spectrum(Cooccurrence(train, workers), k, seed)
     V = top.vectors[:, :k] * top.scale[:, None]
-    pairs = ((test.counts @ V) ** 2 - test.counts @ V**2) / (test.lengths[:, None] - 1)
-    return pairs.sum(axis=0) / np.maximum(np.sqrt((pairs**2).sum(axis=0)), 1e-300)
+    X, w = test.counts, 1 / (test.lengths[:, None] - 1)
+    Y = X @ V
+    H = Y.T @ (Y * w) - V.T @ (V * (X.T @ w))
+    errors = np.maximum(np.linalg.norm((Y**2 - X @ V**2) * w, axis=0), 1e-300)
+    squares = Y**2 * w
+    variances, scores = squares.T @ squares / 2, np.zeros(len(H))  # of H, off its diagonal
+    for l in range(len(H)):
+        scores[l] = H[l, l] / errors[l]
+        if scores[l] > SIGNIFICANT:
+            # A topic leaks into later directions, and would count twice. Take it out of them,
+            # and give back what noise alone would take.
+            H -= (np.outer(H[l], H[l]) - np.diag(variances[l])) / H[l, l]
+    return scores
 
 
 def significant_directions(
@@ -173,7 +185,7 @@ def significant_directions(
     k = most or 40
     while True:
         scores = heldout_spectrum(corpus, k, seed, workers)
-        found = int(np.sum(scores > 4))
+        found = int(np.sum(scores > SIGNIFICANT))
         if most or found < k - 4 or k >= min(*corpus.shape, 640):
             return max(found, 1), scores
         k *= 2

@@ -40,7 +40,7 @@ def allowance(search: Search) -> int:
     """
     patient = search.fits and len(search.chain.alphas) == 1
     work, fewest = (6e8, 400) if patient else (5e7, 2 * FIRST_WINDOW)
-    return int(np.clip(work / search.chain.T.sum(), fewest, 3000))
+    return int(np.clip(work / search.chain.T.sum(), fewest, 1500))
 
 
 def drift(before: np.ndarray, after: np.ndarray, T: np.ndarray) -> float:

@@ -10,14 +10,13 @@ from ...core.corpus import Corpus
 from ...core.threads import Workers
 from ...metrics.perplexity import completion
 from ..block_clustering import ranked_components
-from ..cooccurrence import significant_directions
+from ..cooccurrence import SIGNIFICANT, significant_directions
 from ..journal import Journal
 from .moves import topic_counts
 from .search import Search, spectral_start
 
 FEWEST_DOCUMENTS = 20
 MOST_TOKENS = 4_000_000
-CERTAIN = 8  # a z-score; what leaks from weak directions into their neighbours stays below it
 WORTHWHILE = 0.003  # nats a token that each topic must gain where the model does not fit
 LADDER = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
 
@@ -54,10 +53,10 @@ class Selection:
             for r in candidates:
                 self._once(f"score {r}", partial(self._try, r))
             return self._best()
-        certain = int(np.sum(self.spectrum > CERTAIN))
-        sharp = found <= 160 or certain > 0.8 * found  # else it is a long slope, as in text
-        if sharp and self._once("walk", partial(self._explore, found, max(certain, 1))):
-            return max(self._best(), certain)
+        # A long spectrum that slopes away, and does not end in a cliff, is that of text.
+        sharp = found <= 160 or np.sum(self.spectrum > 2 * SIGNIFICANT) > 0.8 * found
+        if sharp and self._once("walk", partial(self._explore, found)):
+            return max(self._best(), found)
         for r in LADDER[2 * (found > 20) :]:
             self._once(f"score {r}", partial(self._try, r))
             if self._best(WORTHWHILE) <= r / 2:
@@ -75,11 +74,11 @@ class Selection:
     def _try(self, r: int) -> bool:
         return self._fit(r).fits
 
-    def _explore(self, found: int, fewest: int) -> bool:
+    def _explore(self, found: int) -> bool:
         """Score `found` topics and their neighbours; tell whether the model fits the corpus."""
         search = self._fit(found)
         if search.fits or found < 10:
-            self._walk(search, fewest)
+            self._walk(search, found)
         return search.fits
 
     def _walk(self, search: Search, fewest: int) -> None:
