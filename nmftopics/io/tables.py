@@ -46,9 +46,12 @@ def read_table(
     start = next((i for i, (_, cells) in enumerate(records) if any(cells)), None)
     if start is None:
         raise ValueError(f"{path} is empty")
+    headerless = str(wanted.get("text")).isdecimal()
+    if not headerless:
+        start = _below_titles(records, start, str(wanted.get("text", "text")).casefold())
     top_line, top = records[start]
     needed = width = len(top)
-    if headerless := str(wanted.get("text")).isdecimal():
+    if headerless:
         places = {name: _numbered(path, name, column, width) for name, column in wanted.items()}
     else:
         names = [cell.strip() for cell in top]
@@ -185,6 +188,15 @@ def _quoted(path: Path, content: str, separator: str, first: int) -> Records:
         cause = f"a quote is not closed, or text follows it ({error})"
         raise damaged(path, number, content.split("\n")[number - first], cause) from None
     return records
+
+
+def _below_titles(records: Records, start: int, text: str) -> int:
+    """Return the header's place, passing over lines of one cell above a wider header."""
+    for at in range(start, len(records)):
+        filled = [cell.strip().casefold() for cell in records[at][1] if cell]
+        if text in filled or len(filled) > 1:
+            return at if text in filled and len(filled) > 1 else start
+    return start
 
 
 def _numbered(path: Path, name: str, column: Any, width: int) -> int:

@@ -32,7 +32,7 @@ def check_sizes(path: Path, shape: tuple[int, int], entries: int) -> None:
 
 def read_triplets(
     file: IO[str], path: Path, number: int, shape: tuple[int, int], entries: int
-) -> sparse.coo_array:
+) -> sparse.coo_array | sparse.csr_array:
     """Read the rest of `file`, whose next line is line `number`."""
     check_sizes(path, shape, entries)
     limits = (*shape, MAX_COUNT)
@@ -49,7 +49,10 @@ def read_triplets(
         raise ValueError(
             f"{path} has {len(counts):,} entries, but its header says {entries:,}: {cause}"
         )
-    return sparse.coo_array((counts, (rows - 1, columns - 1)), shape=shape)
+    if np.any(rows[1:] < rows[:-1]) or entries > MAX_SIDE:
+        return sparse.coo_array((counts, (rows - 1, columns - 1)), shape=shape)
+    starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32), side="right")
+    return sparse.csr_array((counts, columns - 1, starts.astype(np.int32)), shape=shape)
 
 
 def triplet_lines(X: sparse.csr_array) -> Iterator[str]:

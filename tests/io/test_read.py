@@ -56,6 +56,7 @@ def test_format_and_vocabulary_are_found(write, name, header, vocabulary):
         lambda text: text.replace(" 1", "\t1"),
         lambda text: text.replace("12\n", "1.2e1\n"),
         lambda text: text + "\n \n",
+        lambda text: text.replace(BODY, "3 2 12\n1 3 1\n1 1 2\n"),
         str.rstrip,
     ],
 )
@@ -219,7 +220,7 @@ def test_a_generated_corpus_is_told_from_a_scipy_matrix(tmp_path):
     assert read_corpus(tmp_path / "data.npz").fingerprint == data.corpus.fingerprint
 
 
-@pytest.mark.parametrize("name", ["text", "min_df", "index_base"])
+@pytest.mark.parametrize("name", ["text", "group_by", "index_base"])
 def test_an_option_without_effect_is_refused(write, name):
     with pytest.raises(ValueError, match=f"{name}= / --{name.replace('_', '-')} does not apply"):
         read_corpus(write("c.uci", HEADERS["c.uci"] + BODY), **{name: 1})

@@ -40,6 +40,7 @@ def write(path, content):
         ("t.csv", TABLE.replace(",", "~"), COLUMNS | {"separator": "~"}),
         ("t.tsv", TABLE.replace(",", "\t"), COLUMNS),
         ("t.tsv", TABLE.replace(",", "\t").split("\n", 1)[1], {"id": 1, "label": "2", "text": 3}),
+        ("t.csv", "Export of May,,\n\n" + TABLE, COLUMNS),
         ("t.jsonl", JSON, COLUMNS),
         ("t.mallet", "007 x null\nb NA\nc\tx\tNA nan\nd y café None\n", {}),
         ("t.txt", "\n".join(TEXTS) + "\n", None),
