@@ -74,7 +74,7 @@ def text(name: str, seeds: int) -> dict:
     row = {"Corpus": name, "r": r}
     for who, method in methods.items():
         fit = method(train, r)
-        row[who] = f"{nt.perplexity(fit.B, test):.0f} in {fit.seconds:.1f} s"
+        row[who] = f"{nt.perplexity(fit.B, test):.0f}"
     return row
 
 

@@ -92,7 +92,7 @@ def stand_in(data: str) -> str:
 def _split(corpus: Corpus, r: int, held_out: float, seed: int, n_jobs: int) -> Data:
     if not held_out:
         return Data(corpus=corpus, r=r)
-    train, test = corpus.split(held_out, seed)
+    test, train = corpus.split(held_out, seed)
     return Data(corpus=train, test=test, r=r)
 
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.counts import as_counts
-from .files import one_each, option, read_text
+from .files import one_each, option
+from .filters import filtered, stop_words_of
 from .formats import COUNTS, TEXTS, locate
 from .notes import notes_path, read_notes
 from .stored import Hints, Stored
@@ -62,7 +63,8 @@ def read_corpus(
     encoding : str, optional
         UTF-8 by default.
     stop_words, min_df, max_df
-        As for `Corpus.from_texts`; `stop_words` may also be a file of words.
+        As for `Corpus.from_texts`; `stop_words` may also be a file of words. Counts are filtered
+        only by those that are given.
     """
     path = Path(path).expanduser()
     layout = {"vocabulary": vocabulary, "rows": rows, "index_base": index_base}
@@ -74,21 +76,19 @@ def read_corpus(
         return load_synthetic(path).corpus
     path, format = locate(path, format)
     if format in COUNTS:
-        _refuse(path, "counts", **columns, **filters)
+        _refuse(path, "counts", **columns)
         if format not in ("ldac", "svmlight"):
             _refuse(path, f"in the format {format}", index_base=index_base)
         corpus = _read_counts(path, format, vocabulary, rows, index_base, encoding)
-        if id is None and label is None:
-            return corpus
-        ids = _from_file("id", id, len(corpus), encoding, corpus.ids)
-        labels = _from_file("label", label, len(corpus), encoding, corpus.labels)
-        return Corpus(corpus.counts, corpus.vocabulary, ids, labels)
+        if id is not None or label is not None:
+            ids = _from_file("id", id, len(corpus), encoding, corpus.ids)
+            labels = _from_file("label", label, len(corpus), encoding, corpus.labels)
+            corpus = Corpus(corpus.counts, corpus.vocabulary, ids, labels)
+        return filtered(path, corpus, **filters) if filters else corpus
 
     options: dict[str, Any] = layout | columns
     found = read_texts(path, format=format, id=id, label=label, encoding=encoding, **options)
-    words: Any = stop_words
-    if isinstance(words, PathLike) or (isinstance(words, str) and not words.isalpha()):
-        words = read_text(Path(words).expanduser()).split()
+    words = stop_words_of(stop_words)
     try:
         return Corpus.from_texts(found.texts, found.ids, words, min_df, found.labels, max_df=max_df)
     except ValueError as error:

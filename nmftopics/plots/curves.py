@@ -43,7 +43,7 @@ def summarise(table: pd.DataFrame, keys: Sequence[str], y: str) -> pd.DataFrame:
         good &= table["failure"].fillna("") == ""
     groups = pd.DataFrame({"y": values, "good": good}).groupby([table[k] for k in keys], sort=False)
     mean, size = groups["y"].mean(), groups["y"].count()
-    if values.dropna().isin([0, 1]).all():
+    if y not in LABELS and values.dropna().isin([0, 1]).all():  # an error of 0 is no success
         z2 = stats.norm.ppf(0.975) ** 2
         centre = (size * mean + z2 / 2) / (size + z2)
         half = np.sqrt(z2 * (size * mean * (1 - mean) + z2 / 4)) / (size + z2)

@@ -60,7 +60,7 @@ def test_any_parts_combine(topics, mixtures, r, departures):
 
 @pytest.mark.parametrize("name", [*FAMILIES, *shipped("generators")])
 def test_the_recipe_and_seed_redraw_the_corpus(name):
-    data = nt.generate(name, r=6, n=70, m=10)
+    data = nt.generate(name, r=10, n=120, m=10)
     again = nt.generate(**data.recipe, seed=data.seed)
     assert np.array_equal(data.B, again.B)
     assert np.array_equal(data.C, again.C)

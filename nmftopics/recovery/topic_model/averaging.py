@@ -35,12 +35,14 @@ def average(search: Search, journal: Journal) -> tuple[Average, bool]:
 def allowance(search: Search) -> int:
     """Return the most sweeps to average.
 
-    Topics that do not fit the corpus, or that a mixture prior leaves free, wander without
-    improving, and are allowed fewer.
+    Topics that do not fit the corpus, or that a mixture prior leaves free, wander and
+    never settle, so they are allowed fewer.
     """
-    patient = search.fits and len(search.chain.alphas) == 1
-    work, fewest = (6e8, 400) if patient else (5e7, 2 * FIRST_WINDOW)
-    return int(np.clip(work / search.chain.T.sum(), fewest, 1500))
+    if not search.fits:
+        return 6 * FIRST_WINDOW
+    if len(search.chain.alphas) > 1:
+        return 2 * FIRST_WINDOW
+    return int(np.clip(6e8 / search.chain.T.sum(), 400, 1500))
 
 
 def drift(before: np.ndarray, after: np.ndarray, T: np.ndarray) -> float:

@@ -16,23 +16,47 @@ def pure_estimate(
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Return B and C under one topic a document, or None if the corpus speaks against that."""
     r, m = B.shape[1], corpus.lengths
-    if r == 1 or C.max(axis=0) @ m < 0.8 * m.sum():
+
+    def suspect_share(labels: np.ndarray) -> float:
+        # Mixed documents bring other topics' terms into a cluster, and bring them together.
+        z = np.repeat(labels.astype(np.uint16), m)
+        tests = residuals(corpus, z, np.bincount(labels, m, r), seed, workers)
+        return float(np.mean([test.excess > SUSPECT for test in tests]))
+
+    if r == 1 or suspect_share(labels := C.argmax(axis=0)) > 0.8:
         return None
-    fit = refine(corpus, C.argmax(axis=0), r, workers)
+    fit = refine(corpus, labels, r, workers)
     mixtures = softmax(fit.scores, axis=1)
     N = corpus.counts.T @ mixtures
     pure = smoothed(N, fit.beta)
-    # Mixed documents would bring other topics' terms into a cluster, and bring them together.
-    if np.abs(pure - B).sum() > 0.5 * counting_error(pure, N.sum(axis=0)):
-        return None
-    z = np.repeat(fit.labels.astype(np.uint16), m)
-    tests = residuals(corpus, z, np.bincount(fit.labels, m, r), seed, workers)
-    if np.mean([test.excess > SUSPECT for test in tests]) > 0.1:
+    # The tests have power only if documents are long enough to place. Otherwise the pure model
+    # is accepted only where it changes little.
+    placed = mixtures.max(axis=1) @ m > 0.97 * m.sum() and m.sum() >= 10 * np.count_nonzero(m)
+    close = np.abs(pure - B).sum() <= 0.5 * counting_error(pure, N.sum(axis=0))
+    plausible = placed or (close and C.max(axis=0) @ m > 0.8 * m.sum())
+    if not plausible or scatter(corpus, N, fit.labels) > 3 or suspect_share(fit.labels) > 0.1:
         return None
     # Half of the counts judge which smoothing suits this corpus.
     half = stream(seed, "smoothing").binomial(np.rint(N).astype(np.int64), 0.5)
     gain = np.sum((np.rint(N) - half) * np.log(pooled(half) / smoothed(half, fit.beta)))
     return pooled(N) if gain > 0 else pure, mixtures.T
+
+
+def scatter(corpus: Corpus, N: np.ndarray, labels: np.ndarray) -> float:
+    """Return a z-score for documents lying farther from their clusters than sampling explains.
+
+    A term is placed at its shares among the topics. In a pure document, two tokens' offsets from
+    the cluster's mean are independent, so their product has mean 0.
+    """
+    X, m = corpus.counts, corpus.lengths
+    places = N / np.maximum(N.sum(axis=1, keepdims=True), 1e-12)
+    means = (N.T @ places / np.maximum(N.sum(axis=0), 1e-12)[:, None])[labels]
+    sums = X @ places
+    with_itself = X @ (places**2).sum(axis=1) + (means * (m[:, None] * means - 2 * sums)).sum(
+        axis=1
+    )
+    pairs = (((sums - m[:, None] * means) ** 2).sum(axis=1) - with_itself) / np.maximum(m - 1, 1)
+    return float(pairs.sum() / max(np.linalg.norm(pairs), 1e-6))
 
 
 def smoothed(N: np.ndarray, beta: np.ndarray) -> np.ndarray:

@@ -125,7 +125,7 @@ class Search:
         if strength > MIXED and wants_mixture(self.chain, rng) and self.test() and self.fits:
             adopt_mixture(self.chain, rng)
             return self.run(20)
-        if strength > DIFFUSE:
+        if strength > DIFFUSE and self.test() and self.fits:
             # Without clear anchors, a fitted α leaves the corners of the simplex almost free.
             # Sparse mixtures pull each topic toward a cluster of documents, which finds them.
             self._scale_alpha(SPARSE / strength)
@@ -142,7 +142,7 @@ class Search:
             journal.note(self.state, repair=(spare, attempt))
             spare = min(spare, r // 3) * (attempt == 0)
             tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
-            if attempt == REPAIRS or r == 1 or not len(suspects):
+            if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not len(suspects):
                 return
             self.split(tests, suspects)
             self.run(20)

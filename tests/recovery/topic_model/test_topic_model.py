@@ -103,3 +103,11 @@ def test_a_shared_background_is_pooled_and_distinct_topics_are_not():
 
     assert over_the_plain_mean(nt.generate("idealized", background=0.5, seed=3, **SMALL)) < 0.8
     assert over_the_plain_mean(nt.generate("pure", seed=3, **SMALL)) < 1.02
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pure_documents_of_leaky_topics_are_not_taken_for_mixtures_of_disjoint_ones(seed):
+    data = nt.generate("idealized", d=500, r=5, n=1000, m=50, leak=0.35, seed=seed)
+    model = fit(data)
+    assert model.prior_ == "pure"
+    assert nt.recovery_error(data.B, model.B_).B_l1 < 0.17
