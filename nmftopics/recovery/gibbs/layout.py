@@ -160,16 +160,16 @@ def _deal(
         cursor[b + 1] += cursor[b]
     t = np.uint64(0)
     for j in range(first, last):
-        e, end, written = np.uint64(indptr[j]), np.uint64(indptr[j + 1]), 0
-        while e < end:  # one loop, since a loop over each count would be mispredicted
-            i = np.uint32(indices[e])
+        entry, end, written = np.uint64(indptr[j]), np.uint64(indptr[j + 1]), 0
+        while entry < end:  # one loop, since a loop over each count would be mispredicted
+            i = np.uint32(indices[entry])
             at = np.uint64(block[i])
             word = np.uint64(j) << DOCUMENT_SHIFT | np.uint64(rows[i]) << ROW_SHIFT
             tokens[np.uint64(cursor[at])] = word | np.uint64(z[t])
             cursor[at] += 1
             t += np.uint64(1)
-            more = written + 1 < counts[e]
-            written, e = (written + 1) * more, e + np.uint64(not more)
+            more = written + 1 < counts[entry]
+            written, entry = (written + 1) * more, entry + np.uint64(not more)
     return cursor[:blocks]
 
 
