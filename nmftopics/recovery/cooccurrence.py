@@ -167,8 +167,9 @@ def heldout_spectrum(corpus: Corpus, k: int, seed: int, workers: Workers) -> np.
     errors = np.maximum(np.linalg.norm((Y**2 - X @ V**2) * w, axis=0), 1e-300)
     squares = Y**2 * w
     variances, scores = squares.T @ squares / 2, np.zeros(len(H))  # of H, off its diagonal
+    plain = np.diag(H).copy()  # the correction below may only lower a score
     for l in range(len(H)):
-        scores[l] = H[l, l] / errors[l]
+        scores[l] = min(H[l, l], plain[l]) / errors[l]
         if scores[l] > SIGNIFICANT:
             # A topic leaks into later directions, and would count twice. Take it out of them,
             # and give back what noise alone would take.
