@@ -104,6 +104,11 @@ def test_nan(make):
 def test_tf_idf(make, form):
     weights = form([[0.3, 0.9], [0.8, 0.6]])
     for use in (make(2).fit, holding(make(2), np.eye(2)).transform):
+        if make().takes_fractions:  # and they are not rounded
+            mixtures = holding(make(2), np.eye(2)).transform(weights)
+            assert_allclose(mixtures, [[2 / 7, 5 / 7], [9 / 16, 7 / 16]], rtol=1e-6)
+            use(weights)
+            continue
         with pytest.raises(ValueError, match="tf-idf"):
             use(weights)
 

@@ -34,4 +34,4 @@ def aligned(corpus: Corpus, vocabulary: list[str] | None, d: int, model: str) ->
     move = sparse.csr_array(
         (np.ones(len(old), np.int32), (old, new[old])), shape=(len(new), len(vocabulary))
     )
-    return Corpus(corpus.counts @ move).counts
+    return type(corpus)(corpus.counts @ move).counts

@@ -37,6 +37,7 @@ class Corpus:
 
     tokenizer: Tokenizer | None = None
     dropped_terms: int = 0
+    _checked = staticmethod(as_counts)
 
     def __init__(
         self,
@@ -45,7 +46,7 @@ class Corpus:
         ids: Iterable[Any] | None = None,
         labels: Any = None,
     ) -> None:
-        self.counts = as_counts("counts", counts)
+        self.counts = self._checked("counts", counts)
         if hasattr(counts, "columns"):
             if vocabulary is None and all(isinstance(word, str) for word in counts.columns):
                 vocabulary = counts.columns
@@ -155,7 +156,7 @@ class Corpus:
         rows = np.atleast_1d(np.arange(len(self))[documents])
         ids = None if self.ids is None else [self.ids[j] for j in rows]
         labels = None if self.labels is None else self.labels[rows]
-        part = Corpus(self.counts[rows], self.vocabulary, ids, labels)
+        part = type(self)(self.counts[rows], self.vocabulary, ids, labels)
         part.tokenizer, part.dropped_terms = self.tokenizer, self.dropped_terms
         return part
 

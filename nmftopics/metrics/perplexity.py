@@ -76,9 +76,15 @@ def smoothed(B: np.ndarray) -> np.ndarray:
 
 
 def halves(X: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Split each document's tokens at random; the second half gets the odd one."""
-    first = X.copy()
+    """Split each document's tokens at random; the second half gets the odd one.
+
+    What a fractional weight has beyond its whole tokens goes to each half in turn.
+    """
+    first = X.astype(np.int64) if X.dtype.kind == "f" else X.copy()
     _keep_half(first.indptr, first.indices, first.data)
+    if X.dtype.kind == "f":
+        places = np.arange(X.nnz) - np.repeat(X.indptr[:-1], np.diff(X.indptr))
+        first.data = first.data + X.data % 1 * (places % 2)
     first.eliminate_zeros()
     return first, X - first
 

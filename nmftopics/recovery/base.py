@@ -22,6 +22,7 @@ from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
 from ..core.text import Tokenizer
 from ..core.threads import Workers
+from ..core.weighted import as_corpus
 from ..metrics.coherence import top_terms
 from ..metrics.perplexity import perplexity
 from .storage import write_model
@@ -36,35 +37,22 @@ def own_threads(n_jobs: int | None) -> Iterator[Workers]:
         yield workers
 
 
-class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
-    """A scikit-learn estimator of B and C. A method supplies `_fit`.
+class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
+    """A scikit-learn transformer of documents, which can be saved. A method supplies `_fit`."""
 
-    Attributes
-    ----------
-    B_, C_ : ndarray, d × r and r × n
-        The topics, and the method's own mixtures for the training documents.
-    alpha_ : ndarray of r numbers
-        The Dirichlet prior that `transform` uses.
-    vocabulary_ : list of str, or None
-    """
-
-    n_components: Any
     n_jobs: int | None
-    B_: np.ndarray
-    C_: np.ndarray
-    alpha_: np.ndarray
     fingerprint_: int | None
 
     @abstractmethod
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
-        """Check the settings, then set `B_`, `C_` and `alpha_`."""
+        """Check the settings, then set the fitted attributes."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit to a Corpus or to whole counts X (n × d). `y` is ignored."""
+        """Fit to a Corpus or to X (n × d): whole counts, unless `takes_fractions`. `y` is ignored."""
         return self._fit_by(self._fit, X)
 
     def _fit_by(self, method: Callable[[Corpus, Workers], None], X: Any) -> Self:
-        corpus = X if isinstance(X, Corpus) else Corpus(X)
+        corpus = as_corpus(X, self.takes_fractions)
         if corpus.counts.nnz == 0:
             raise ValueError("X is empty: none of its documents has a token")
         # With m = 1, A is whole too. Real counts do not have 50 terms that each occur once.
@@ -81,6 +69,51 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.fingerprint_ = corpus.fingerprint
         return self
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted model to one file, whole or not at all, for `load_model`.
+
+        A parameter that is a function or a random generator is left out, with a warning.
+        """
+        check_is_fitted(self, "vocabulary_")
+        write_model(self, Path(path).expanduser())
+
+    def _aligned(self, X: Any) -> sparse.csr_array:
+        """Return X's counts in the model's term order: by word where both sides have words."""
+        if (texts := as_texts(X)) is not None:
+            if self.vocabulary_ is None:
+                raise ValueError("X is text, but the model was fitted without a vocabulary")
+            return (self.tokenizer_ or Tokenizer()).count(texts, self.vocabulary_)
+        corpus = as_corpus(X, self.takes_fractions)
+        return aligned(corpus, self.vocabulary_, self.n_features_in_, type(self).__name__)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+
+class TopicEstimator(Estimator):
+    """A scikit-learn estimator of B and C. A method supplies `_fit`.
+
+    Attributes
+    ----------
+    B_, C_ : ndarray, d × r and r × n
+        The topics, and the method's own mixtures for the training documents.
+    alpha_ : ndarray of r numbers
+        The Dirichlet prior that `transform` uses.
+    vocabulary_ : list of str, or None
+    """
+
+    takes_fractions = False  # if True, `_fit` may be given a core.weighted.Weighted
+    n_components: Any
+    B_: np.ndarray
+    C_: np.ndarray
+    alpha_: np.ndarray
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        """Check the settings, then set `B_`, `C_` and `alpha_`."""
+
     def transform(self, X: Any) -> np.ndarray:
         """Return the mixtures (n × r) of a Corpus, counts or a list of strings, by fold-in."""
         check_is_fitted(self, "B_")
@@ -91,7 +124,8 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def score(self, X: Any, y: Any = None) -> float:
         """Return -ln `perplexity`, for model selection: higher is better."""
         check_is_fitted(self, "B_")
-        return -math.log(perplexity(self.B_, self._aligned(X), n_jobs=self.n_jobs))
+        corpus = as_corpus(self._aligned(X), self.takes_fractions)
+        return -math.log(perplexity(self.B_, corpus, n_jobs=self.n_jobs))
 
     def top_words(self, k: int = 10) -> list[list[Any]]:
         """Return each topic's k likeliest words (term numbers, without a vocabulary)."""
@@ -100,14 +134,6 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         if self.vocabulary_ is None:
             return order.tolist()
         return [[self.vocabulary_[i] for i in row] for row in order]
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the fitted model to one file, whole or not at all, for `load_model`.
-
-        A parameter that is a function or a random generator is left out, with a warning.
-        """
-        check_is_fitted(self, "B_")
-        write_model(self, Path(path).expanduser())
 
     @property
     def components_(self) -> np.ndarray:
@@ -125,20 +151,6 @@ class TopicEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         return self.B_.shape[0]
 
     _n_features_out = n_components_
-
-    def _aligned(self, X: Any) -> sparse.csr_array:
-        """Return X's counts in the model's term order: by word where both sides have words."""
-        if (texts := as_texts(X)) is not None:
-            if self.vocabulary_ is None:
-                raise ValueError("X is text, but the model was fitted without a vocabulary")
-            return (self.tokenizer_ or Tokenizer()).count(texts, self.vocabulary_)
-        corpus = X if isinstance(X, Corpus) else Corpus(X)
-        return aligned(corpus, self.vocabulary_, self.n_features_in_, type(self).__name__)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        return tags
 
 
 def check_outputs_fit(corpus: Corpus, r: int, copies: float = 2) -> None:

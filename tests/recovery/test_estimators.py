@@ -36,6 +36,9 @@ def whole(X):
 
 
 def rounding(method):
+    if getattr(method, "takes_fractions", False):
+        return method
+
     class Rounding(method):
         def fit(self, X, y=None):
             return super().fit(whole(X))
@@ -113,7 +116,6 @@ def test_the_smallest_idealized_corpora(make, r, X):
     [
         (2, -SIX, "negative"),
         (2, SIX * np.nan, "NaN"),
-        (2, [[0.3, 0.9], [0.8, 0.6]], "tf-idf"),
         (2, SIX.T / 4, "Corpus.from_term_document"),
         (2, np.tile(np.eye(4), 20), "Corpus.from_term_document"),
         (2, 0 * SIX, "empty"),
