@@ -11,7 +11,10 @@ _HOMES = {
     "BlockClustering": "recovery.block_clustering",
     "Corpus": "core.corpus",
     "GibbsLDA": "recovery.gibbs.estimator",
+    "LSI": "recovery.lsi",
+    "PLSA": "recovery.plsa",
     "SyntheticCorpus": "core.synthetic",
+    "Tfidf": "recovery.tfidf",
     "ThresholdedSVD": "recovery.thresholded_svd",
     "TopicScore": "recovery.topic_score",
     "TopicModel": "recovery.topic_model.estimator",
@@ -33,6 +36,7 @@ _HOMES = {
     "save_synthetic": "io.synthetic",
     "snpa": "recovery.columns",
     "spa": "recovery.columns",
+    "subspace_angle": "metrics.subspace",
     "write_corpus": "io.write",
     "write_report": "report.page",
 }
@@ -60,6 +64,7 @@ if TYPE_CHECKING:
     from .metrics.coherence import coherence as coherence
     from .metrics.perplexity import perplexity as perplexity
     from .metrics.recovery import recovery_error as recovery_error
+    from .metrics.subspace import subspace_angle as subspace_angle
     from .recovery.anchor_words import AnchorWords as AnchorWords
     from .recovery.block_clustering import BlockClustering as BlockClustering
     from .recovery.checkpoints import fit_with_checkpoints as fit_with_checkpoints
@@ -67,7 +72,10 @@ if TYPE_CHECKING:
     from .recovery.columns import spa as spa
     from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
+    from .recovery.lsi import LSI as LSI
     from .recovery.methods import load_model as load_model
+    from .recovery.plsa import PLSA as PLSA
+    from .recovery.tfidf import Tfidf as Tfidf
     from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
     from .recovery.topic_model.estimator import TopicModel as TopicModel
     from .recovery.topic_score import TopicScore as TopicScore

@@ -14,7 +14,7 @@ import numpy as np
 from ..core import checks
 from ..core.functions import check_call, find, name_of, parameters
 from ..recovery.adapter import Method
-from ..recovery.methods import METHODS
+from ..recovery.methods import ESTIMATORS
 from .baselines import BASELINES, Baseline
 from .data import Source
 from .experiment import Experiment
@@ -128,9 +128,9 @@ def _with_parameter(entrants: list[Entrant], name: str, value: Any) -> list[Entr
 def _entrants(methods: Any, folder: Path) -> list[Entrant]:
     entrants = []
     for label, given, params in _labelled("method", methods):
-        found = find("method", given, {**METHODS, **BASELINES}, folder)
+        found = find("method", given, {**ESTIMATORS, **BASELINES}, folder)
         target, sees_truth = found if isinstance(found, Baseline) else (found, False)
-        names = [name for name, kind in METHODS.items() if kind is found or kind is type(found)]
+        names = [name for name, cls in ESTIMATORS.items() if cls is found or cls is type(found)]
         algorithm = names[0] if names else name_of(given)
         entrants.append(Entrant(Method(label, target, params), algorithm, sees_truth))
     return entrants

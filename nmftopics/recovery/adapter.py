@@ -15,6 +15,7 @@ from ..core.functions import check_call, parameters
 from ..core.random import key
 from ..core.stopwatch import Stopwatch
 from ..core.threads import Workers
+from .representation import Representation
 
 _STOPWATCH = Stopwatch()
 
@@ -123,7 +124,7 @@ def _fit_estimator(model: Any, observed: Any) -> Fit:
     if hasattr(model, "B_"):
         return Fit(model.B_, getattr(model, "C_", None), model, seconds=seconds)
     H = getattr(model, "components_", None)
-    if H is None or np.min(H) < 0:  # a representation
+    if isinstance(model, Representation) or H is None or np.min(H) < 0:  # no topics
         return Fit(model=model, seconds=seconds)
     C = None
     if transforms:

@@ -48,7 +48,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         """Check the settings, then set the fitted attributes."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit to a Corpus or to X (n × d): whole counts, unless `takes_fractions`. `y` is ignored."""
+        """Fit to a Corpus or to X (n × d), whole unless `takes_fractions`. `y` is ignored."""
         return self._fit_by(self._fit, X)
 
     def _fit_by(self, method: Callable[[Corpus, Workers], None], X: Any) -> Self:

@@ -5,10 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from .anchor_words import AnchorWords
-from .base import TopicEstimator
+from .base import Estimator, TopicEstimator
 from .block_clustering import BlockClustering
 from .gibbs.estimator import GibbsLDA
+from .lsi import LSI
+from .plsa import PLSA
+from .representation import Representation
 from .storage import read_model
+from .tfidf import Tfidf
 from .thresholded_svd import ThresholdedSVD
 from .topic_model.estimator import TopicModel
 from .topic_score import TopicScore
@@ -20,12 +24,19 @@ METHODS: dict[str, type[TopicEstimator]] = {
     "gibbs": GibbsLDA,
     "topic_score": TopicScore,
     "tsvd": ThresholdedSVD,
+    "plsa": PLSA,
 }
+# These have no B or C.
+REPRESENTATIONS: dict[str, type[Representation]] = {
+    "tfidf": Tfidf,
+    "lsi": LSI,
+}
+ESTIMATORS: dict[str, type[Estimator]] = {**METHODS, **REPRESENTATIONS}
 
 
-def load_model(path: str | PathLike[str], cls: type[TopicEstimator] | None = None) -> Any:
+def load_model(path: str | PathLike[str], cls: type[Estimator] | None = None) -> Any:
     """Read what `model.save` or `nmftopics fit` wrote. No code in the file is run.
 
     `cls` is the model's class, if it is your own and not in the table of methods.
     """
-    return read_model(Path(path).expanduser(), [cls] if cls else METHODS.values())
+    return read_model(Path(path).expanduser(), [cls] if cls else ESTIMATORS.values())

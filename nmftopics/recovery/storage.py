@@ -62,8 +62,11 @@ def _fitted(attributes: dict[str, Any]) -> dict[str, Any]:
 def _checked(content: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
     """Check the shapes that the kernels of fold-in rely on."""
     state = _fitted(content["fitted"])
-    d, r = checks.stochastic("B_", state["B_"]).shape
-    checks.vector("alpha_", state["alpha_"], r)
+    if "B_" in state:
+        d, r = checks.stochastic("B_", state["B_"]).shape
+        checks.vector("alpha_", state["alpha_"], r)
+    else:  # a representation, whose NumPy code checks its own shapes
+        d = checks.whole("n_features_in_", state["n_features_in_"])
     if state["vocabulary_"] is not None:
         checked_vocabulary(state["vocabulary_"], d)
     return str(content["class"]), content["parameters"], state

@@ -1,0 +1,71 @@
+"""Term weighting: one dimension for each term, and rare terms count for more."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+from ..core import checks
+from ..core.corpus import Corpus
+from ..core.threads import Workers
+from .representation import Representation
+
+# How each weighting scales a document. Proportions have unit L1 norm.
+_NORMS = {"log": "l2", "ratio": "l1", "counts": None}
+
+
+class Tfidf(Representation):
+    """Weighted counts. `transform` returns a sparse n × d array.
+
+    Parameters
+    ----------
+    weighting : "log", "ratio" or "counts"
+        "log" is scikit-learn's: count × (1 + ln((1 + n) / (1 + documents with the term))), scaled
+        to unit length. "ratio" is a term's frequency in the document over its frequency in the
+        corpus, and 0 for a term that the corpus lacks. "counts" changes nothing.
+    n_jobs
+        Accepted as by every estimator; the work takes one thread.
+
+    Attributes
+    ----------
+    weights_ : ndarray of d numbers
+        Each term's factor.
+    """
+
+    def __init__(self, weighting: str = "log", *, n_jobs: int | None = None) -> None:
+        self.weighting = weighting
+        self.n_jobs = n_jobs
+
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        self.weights_ = term_weights(corpus, self.weighting)
+        self.weighting_ = self.weighting
+        self.n_features_in_ = self.n_components_ = corpus.shape[1]
+
+    def _encode(self, counts: sparse.csr_array) -> sparse.csr_array:
+        return weighted(counts, self.weights_, self.weighting_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the words, or numbered names without a vocabulary."""
+        numbered = super().get_feature_names_out(input_features)
+        return numbered if self.vocabulary_ is None else np.array(self.vocabulary_, object)
+
+
+def term_weights(corpus: Corpus, weighting: str) -> np.ndarray:
+    """Return each term's factor under a weighting."""
+    if checks.choice("weighting", weighting, _NORMS) == "log":
+        return TfidfTransformer().fit(corpus.counts).idf_
+    totals = corpus.frequencies
+    if weighting == "counts":
+        return np.ones(len(totals))
+    return np.divide(totals.sum(), totals, out=np.zeros(len(totals)), where=totals > 0)
+
+
+def weighted(counts: sparse.csr_array, weights: np.ndarray, weighting: str) -> sparse.csr_array:
+    """Return the weighted documents, n × d."""
+    X, norm = counts.astype(np.float64), _NORMS[weighting]
+    if norm == "l1":
+        X = normalize(X, norm, copy=False)
+    X.data *= weights[X.indices]
+    return normalize(X, norm, copy=False) if norm == "l2" else X
