@@ -40,6 +40,7 @@ def own_threads(n_jobs: int | None) -> Iterator[Workers]:
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
     """A scikit-learn transformer of documents, which can be saved. A method supplies `_fit`."""
 
+    takes_fractions = False  # if True, `_fit` may be given a core.weighted.Weighted
     n_jobs: int | None
     fingerprint_: int | None
 
@@ -104,7 +105,6 @@ class TopicEstimator(Estimator):
     vocabulary_ : list of str, or None
     """
 
-    takes_fractions = False  # if True, `_fit` may be given a core.weighted.Weighted
     n_components: Any
     B_: np.ndarray
     C_: np.ndarray
