@@ -8,9 +8,11 @@ __version__ = "0.1.0"
 # Names load on first use, so that importing the package costs nothing.
 _HOMES = {
     "AnchorWords": "recovery.anchor_words",
+    "Autoencoder": "recovery.autoencoder",
     "BlockClustering": "recovery.block_clustering",
     "Corpus": "core.corpus",
     "GibbsLDA": "recovery.gibbs.estimator",
+    "Index": "retrieval",
     "LSI": "recovery.lsi",
     "PLSA": "recovery.plsa",
     "SyntheticCorpus": "core.synthetic",
@@ -18,17 +20,23 @@ _HOMES = {
     "ThresholdedSVD": "recovery.thresholded_svd",
     "TopicScore": "recovery.topic_score",
     "TopicModel": "recovery.topic_model.estimator",
+    "VariationalLDA": "recovery.variational",
     "clustering_accuracy": "metrics.clusters",
     "coherence": "metrics.coherence",
     "compare_chains": "recovery.gibbs.compare",
     "fit_with_checkpoints": "recovery.checkpoints",
     "generate": "generators.families",
+    "gibbs_fold_in": "recovery.gibbs.fold_in",
     "informed_reference": "experiments.reference",
     "is_synthetic": "io.synthetic",
     "largest_component_mass": "metrics.clusters",
     "load_model": "recovery.methods",
     "load_synthetic": "io.synthetic",
+    "mean_average_precision": "metrics.ranking",
+    "merge_users": "retrieval",
     "perplexity": "metrics.perplexity",
+    "precision_recall": "metrics.ranking",
+    "rank_users": "retrieval",
     "read_corpus": "io.read",
     "recovery_error": "metrics.recovery",
     "run_experiment": "experiments.runner",
@@ -63,15 +71,19 @@ if TYPE_CHECKING:
     from .metrics.clusters import largest_component_mass as largest_component_mass
     from .metrics.coherence import coherence as coherence
     from .metrics.perplexity import perplexity as perplexity
+    from .metrics.ranking import mean_average_precision as mean_average_precision
+    from .metrics.ranking import precision_recall as precision_recall
     from .metrics.recovery import recovery_error as recovery_error
     from .metrics.subspace import subspace_angle as subspace_angle
     from .recovery.anchor_words import AnchorWords as AnchorWords
+    from .recovery.autoencoder import Autoencoder as Autoencoder
     from .recovery.block_clustering import BlockClustering as BlockClustering
     from .recovery.checkpoints import fit_with_checkpoints as fit_with_checkpoints
     from .recovery.columns import snpa as snpa
     from .recovery.columns import spa as spa
     from .recovery.gibbs.compare import compare_chains as compare_chains
     from .recovery.gibbs.estimator import GibbsLDA as GibbsLDA
+    from .recovery.gibbs.fold_in import gibbs_fold_in as gibbs_fold_in
     from .recovery.lsi import LSI as LSI
     from .recovery.methods import load_model as load_model
     from .recovery.plsa import PLSA as PLSA
@@ -79,7 +91,11 @@ if TYPE_CHECKING:
     from .recovery.thresholded_svd import ThresholdedSVD as ThresholdedSVD
     from .recovery.topic_model.estimator import TopicModel as TopicModel
     from .recovery.topic_score import TopicScore as TopicScore
+    from .recovery.variational import VariationalLDA as VariationalLDA
     from .report.page import write_report as write_report
+    from .retrieval import Index as Index
+    from .retrieval import merge_users as merge_users
+    from .retrieval import rank_users as rank_users
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,7 @@ from scipy import sparse
 import nmftopics as nt
 from nmftopics.cli import main
 from nmftopics.core.archive import MANIFEST, VERSION
-from nmftopics.recovery.methods import METHODS
+from nmftopics.recovery.methods import ESTIMATORS, METHODS
 
 SAVED = Path(__file__).with_name("saved")
 DOCUMENTS = ["aaab", "abbb", "cccd", "cddd", "eeef", "efff"]
@@ -130,15 +130,15 @@ def test_overflow(name):
 )
 def test_saved_models(path):
     model = nt.load_model(path)
-    assert type(model) is METHODS[path.stem]
+    assert type(model) is ESTIMATORS[path.stem]
     assert model.tokenizer_.tokens("A z b") == ["a", "b"]
-    mixtures = model.transform([" ".join(text) for text in DOCUMENTS])
+    mixtures = sparse.csr_array(model.transform([" ".join(text) for text in DOCUMENTS])).toarray()
     assert_allclose(mixtures, np.loadtxt(path.with_suffix(".txt")), atol=1e-4)
 
 
 def test_every_method_has_a_saved_model():
     kept = {path.stem for path in SAVED.glob(f"v{VERSION}/*.model")}
-    assert kept == METHODS.keys(), "run python tests/saved/add_missing.py"
+    assert kept == ESTIMATORS.keys(), "run python tests/saved/add_missing.py"
 
 
 def test_an_unknown_version_is_named(tmp_path):

@@ -61,9 +61,11 @@ def fit(
     from ..metrics.perplexity import perplexity
     from ..recovery.checkpoints import check_resumable, fit_with_checkpoints
     from .inputs import read_documents
+    from .vectors import require_topics
 
-    parameters = {"n_components": r or "auto", "random_state": seed, "n_jobs": jobs}
-    model = _estimator(method, parameters | parse_settings(settings))
+    model = _estimator(method, r, seed, {"n_jobs": jobs} | parse_settings(settings))
+    if holdout is not None:
+        require_topics(model, "--holdout")
     if checkpoint:
         check_resumable(model)
     whole = read_documents(corpus, reading, filtering).corpus
@@ -74,7 +76,7 @@ def fit(
     if not as_json:
         print(_READ.format(**facts), flush=True)
 
-    chosen = model.n_components == "auto"
+    chosen = getattr(model, "n_components", None) == "auto"
     if chosen and type(model)().n_components != "auto":
         model.n_components = _number_of_topics(train, seed, jobs)
     if checkpoint:
@@ -88,11 +90,12 @@ def fit(
     if checkpoint and out:  # otherwise it is all that is left of the work
         checkpoint.unlink(missing_ok=True)
 
-    shares = model.C_ @ train.lengths / train.lengths.sum()
-    tops = top_words(model.B_, model.vocabulary_, words)
-    facts |= {"method": method, "n_components": len(tops), "chosen": chosen}
-    facts["topics"] = [{"topic": k, "share": shares[k], "words": top} for k, top in enumerate(tops)]
+    facts |= {"method": method, "n_components": model.n_components_, "chosen": chosen}
     facts["model"] = str(out) if out else None
+    if hasattr(model, "B_"):
+        shares = model.C_ @ train.lengths / train.lengths.sum()
+        tops = enumerate(top_words(model.B_, model.vocabulary_, words))
+        facts["topics"] = [{"topic": k, "share": shares[k], "words": top} for k, top in tops]
     if test is not None:
         facts["heldout_documents"] = len(test)
         facts["heldout_perplexity"] = float(perplexity(model, test, n_jobs=jobs))
@@ -115,14 +118,18 @@ def _corpus_facts(corpus: Any) -> dict[str, Any]:
     }
 
 
-def _estimator(method: str, parameters: dict[str, Any]) -> Any:
+def _estimator(method: str, r: int | None, seed: int, settings: dict[str, Any]) -> Any:
     from ..core import checks
-    from ..core.functions import check_call
-    from ..recovery.methods import METHODS
+    from ..core.functions import check_call, parameters
+    from ..recovery.methods import ESTIMATORS
 
-    cls = METHODS[checks.choice("method", method, METHODS)]
-    check_call(method, cls, parameters)
-    return cls(**parameters)
+    cls = ESTIMATORS[checks.choice("method", method, ESTIMATORS)]
+    if "n_components" in parameters(cls):
+        settings = {"n_components": r or "auto", "random_state": seed} | settings
+    elif r:
+        raise ValueError(f"-r does not apply to {method}, which has a dimension for each term")
+    check_call(method, cls, settings)
+    return cls(**settings)
 
 
 def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
@@ -141,12 +148,14 @@ def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
 
 def _print(facts: dict[str, Any]) -> None:
     note = " (their number was chosen; -r sets it)" * facts["chosen"]
-    print(f"Fitted {facts['n_components']:,} topics with {facts['method']}{note}.\n")
+    kind = "topics" if "topics" in facts else "dimensions"
+    print(f"Fitted {facts['n_components']:,} {kind} with {facts['method']}{note}.\n")
     rows = [
         (topic["topic"], f"{topic['share']:.1%}", " ".join(map(str, topic["words"])))
-        for topic in facts["topics"]
+        for topic in facts.get("topics", ())
     ]
-    print(table(["topic", "share", "top words"], rows), end="\n\n")
+    if rows:
+        print(table(["topic", "share", "top words"], rows), end="\n\n")
     if "heldout_perplexity" in facts:
         held = "Held-out perplexity: {heldout_perplexity:,.1f}, on {heldout_documents:,} documents"
         print(held.format(**facts), "that the model was not fitted to.")

@@ -42,8 +42,10 @@ def report(
     from ..recovery.methods import load_model
     from ..report.page import render
     from .inputs import read_for_model
+    from .vectors import require_topics
 
     fitted = load_model(model).set_params(n_jobs=jobs)
+    require_topics(fitted, "report")
     documents, truth, unknown = read_for_model(corpus, reading, fitted)
     quoted = excerpts and read.holds_text(corpus, reading.format)
     texts = read.read_texts(corpus, **given(reading)).texts if quoted else None

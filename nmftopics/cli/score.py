@@ -53,6 +53,8 @@ def score(
     facts = measure(model, corpus, mixtures, reading, jobs)
     if as_json:
         print_json(facts)
+    elif "subspace_angle" in facts:
+        print(f"Angle to the true subspace: {facts['subspace_angle']:.4f} radians, from 0 to 1.57")
     else:
         print(_errors(facts) if "B_l1" in facts else _scores(facts))
 

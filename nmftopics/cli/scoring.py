@@ -10,15 +10,18 @@ from ..core.archive import kind_of
 from ..core.corpus import Corpus, checked_vocabulary
 from ..core.synthetic import SyntheticCorpus
 from ..io.matrices import numbered, read_distributions
+from ..io.synthetic import load_synthetic
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
 from ..metrics.recovery import recovery_error
 from ..metrics.scores import is_training
 from ..recovery.methods import load_model
+from ..recovery.representation import Representation
 from .inputs import Documents, in_terms, is_text, read_documents, read_for_model, read_in_terms
 from .options import Reading
 from .printing import some, top_words, unknown_facts
 from .score import ERRORS
+from .vectors import angle_facts, require_topics
 
 WORDS = 10
 
@@ -28,6 +31,10 @@ def measure(
 ) -> dict[str, Any]:
     """Return the scores of a model or an outside B, and perhaps a C, on the corpus in `path`."""
     model = load_model(topics).set_params(n_jobs=jobs) if kind_of(topics) else None
+    if isinstance(model, Representation):
+        if mixtures:
+            require_topics(model, "--mixtures")
+        return angle_facts(model, path, load_synthetic(path) if kind_of(path) else None)
     if model is None:
         B, (corpus, truth, unknown) = _outside_topics(topics, path, reading)
     else:

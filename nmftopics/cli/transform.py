@@ -28,7 +28,8 @@ def transform(
 ) -> None:
     """Write each document's topic shares, by its id, as CSV.
 
-    Texts are cut into words as the model's own were. Documents without ids count from 0.
+    Texts are cut into words as the model's own were. Documents without ids count from 0. A model
+    without topics gives its vectors; tf-idf's are sparse, so each nonzero weight has a row.
 
     \b
     Examples:
@@ -42,6 +43,7 @@ def transform(
     from ..io.spreadsheet import write_table
     from ..recovery.methods import load_model
     from .inputs import read_for_model
+    from .vectors import vector_table
 
     fitted = load_model(model).set_params(n_jobs=jobs)
     documents, _, unknown = read_for_model(corpus, reading, fitted)
@@ -49,21 +51,29 @@ def transform(
     n, r = shares.shape
     empty = [name for name, length in zip(ids, documents.lengths, strict=True) if not length]
     facts = {"documents": n, "n_components": r, "empty_ids": empty} | unknown_facts(unknown)
+    topical = hasattr(fitted, "B_")
     if empty:
         warnings.warn(
             f"{len(empty):,} document(s) have no word that the model knows, "
-            f"and get its prior mean: {some(empty)}",
+            f"and get {'its prior mean' if topical else 'zeros'}: {some(empty)}",
             stacklevel=1,
         )
 
-    table = pd.DataFrame(shares, columns=[f"topic_{k}" for k in range(r)])
-    table.insert(0, "id", ids)
+    if topical:
+        table = pd.DataFrame(shares, columns=[f"topic_{k}" for k in range(r)])
+        table.insert(0, "id", ids)
+    else:
+        table = vector_table(fitted, shares, ids)
     if out:
         with output(out) as file:
             write_table(table, file)
-    if as_json:
-        print_json(facts | ({"file": str(out)} if out else {"ids": ids, "shares": shares}))
+    if as_json and out:
+        print_json(facts | {"file": str(out)})
+    elif as_json:
+        found = {"shares": shares} if topical else {"vectors": table.to_dict("list")}
+        print_json(facts | {"ids": ids} | found)
     elif out:
-        print(f"Saved the shares of {r:,} topics in {n:,} documents to {out}")
+        what = f"shares of {r:,} topics in" if topical else "vectors of"
+        print(f"Saved the {what} {n:,} documents to {out}")
     else:
         write_table(table, sys.stdout.buffer, "utf-8")

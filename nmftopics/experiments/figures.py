@@ -14,14 +14,19 @@ from ..core import checks
 from ..core.functions import check_call, parameters
 from ..plots.curves import check_log, describe, plot_curves
 from ..plots.phase import plot_phase
+from ..plots.ranking import recall_panel
 from ..plots.style import INK, LITERAL
+from .classes import plot_map, plot_neighbours
 from .papers.figures import images, multiples
 
 FIGURES: dict[str, Callable[..., Any]] = {
     "curves": plot_curves,
     "phase": plot_phase,
+    "precision_recall": recall_panel,
     "multiples": multiples,
     "images": images,
+    "neighbours": plot_neighbours,
+    "map": plot_map,
 }
 
 Panel = dict[str, Any]

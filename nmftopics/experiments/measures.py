@@ -17,8 +17,12 @@ import numpy as np
 from ..metrics.clusters import largest_component_mass
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
+from ..metrics.ranking import mean_average_precision, precision_recall
+from ..metrics.subspace import subspace_angle
 from ..recovery.adapter import Fit
+from . import classes
 from .papers import measures as papers
+from .papers.retrieval import ranked
 
 MAX_KEPT = 100_000  # entries of an array
 
@@ -41,6 +45,12 @@ def _topics(truth: Any, fit: Fit) -> np.ndarray | None:
     return fit.B
 
 
+def _subspace_angle(truth: Any, fit: Fit) -> float | None:
+    found = fit.model if fit.B is None else fit.B
+    spans = fit.B is not None or hasattr(found, "components_")
+    return subspace_angle(truth.B, found) if spans and hasattr(truth, "B") else None
+
+
 def _component_mass(truth: Any) -> float:
     return largest_component_mass(truth.B, truth.corpus).min()
 
@@ -54,7 +64,13 @@ MEASURES: dict[str, Callable[..., Any]] = {
     "perplexity": _perplexity,
     "coherence": _coherence,
     "B": _topics,
+    "subspace_angle": _subspace_angle,
+    "accuracy": classes.accuracy,
+    "neighbours": classes.neighbours,
+    "positions": classes.positions,
     "component_mass": _component_mass,
+    "mean_average_precision": partial(ranked, mean_average_precision),
+    "precision_recall": partial(ranked, precision_recall),
     "B_hausdorff": papers.B_hausdorff,
     "reconstruction": papers.reconstruction,
     "vertices_found": papers.vertices_found,

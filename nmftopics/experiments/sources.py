@@ -13,9 +13,11 @@ from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call, find, name_of, parameters
 from ..core.recipes import shipped
+from ..core.stop_words import stop_list
 from ..generators.families import FAMILIES, generate, resolve
 from ..recovery.gibbs.estimator import GibbsLDA
 from .data import Data, Source
+from .papers.retrieval import judged
 from .papers.sources import near_separable
 from .store import Store
 
@@ -26,13 +28,17 @@ def recipe(name: Any, /, **settings: Any) -> Source:
     return Source(partial(generate, **resolved), resolved)
 
 
-def dataset(data: str, r: int, held_out: float = 0.1) -> Source:
+def dataset(
+    data: str, r: int, held_out: float = 0.1, terms: int = 0, stop_words: str | None = None
+) -> Source:
     """A public corpus, or a recipe as its stand-in. Each seed holds out other documents."""
     r, held_out = checks.whole("r", r), checks.number("held_out", held_out, high=0.99)
+    terms = checks.whole("terms", terms, low=0)
+    stopped = stop_list(stop_words) if stop_words else frozenset()
     return Source(
         partial(_split, r=r, held_out=held_out),
         {"held_out": held_out},
-        lambda store: {"corpus": corpus_of(data, store)},
+        lambda store: {"corpus": _commonest(corpus_of(data, store), terms, stopped)},
         stand_in(data),
     )
 
@@ -45,8 +51,7 @@ def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: An
 
     def load(store: Store) -> dict[str, Any]:
         corpus = corpus_of(data, store)
-        kept = np.argsort(-corpus.frequencies, kind="stable")[: terms or None]
-        X = corpus.counts[:, np.sort(kept)]
+        X = _commonest(corpus, terms).counts
         model = GibbsLDA(r, max_iter=sweeps, random_state=0)
         return {"topics": store.array([model, corpus, terms], lambda: model.fit(X).B_)}
 
@@ -56,6 +61,7 @@ def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: An
 SOURCES: dict[str, Callable[..., Source]] = {
     "dataset": dataset,
     "fitted": fitted,
+    "judged": judged,
     "near_separable": near_separable,
 }
 
@@ -80,7 +86,7 @@ def corpus_of(data: str, store: Store) -> Corpus:
     """Return a public corpus, or the one that a recipe gives with seed 0; once for each run."""
     if data in datasets.NAMES:
         return store.once(data, lambda: datasets.load(data))
-    return store.once(data, lambda: generate(data, seed=0).corpus)
+    return store.once(data, lambda: _with_classes(generate(data, seed=0)))
 
 
 def stand_in(data: str) -> str:
@@ -89,10 +95,25 @@ def stand_in(data: str) -> str:
     return "" if data in datasets.NAMES else f"Synthetic stand-in for real data: {data}."
 
 
+def _with_classes(made: Any) -> Corpus:
+    """Return a generated corpus, with each document's heaviest topic as its class."""
+    return Corpus(made.corpus.counts, made.corpus.vocabulary, labels=made.C.argmax(axis=0))
+
+
+def _commonest(corpus: Corpus, terms: int, stopped: frozenset[str] = frozenset()) -> Corpus:
+    """Keep the commonest `terms` (all, for 0) that are not stop words, in their order."""
+    if not terms and not stopped:
+        return corpus
+    words, order = corpus.vocabulary, np.argsort(-corpus.frequencies, kind="stable")
+    kept = sorted([i for i in order if not words or words[i] not in stopped][: terms or None])
+    words = words and [words[i] for i in kept]
+    return Corpus(corpus.counts[:, kept], words, corpus.ids, corpus.labels)
+
+
 def _split(corpus: Corpus, r: int, held_out: float, seed: int, n_jobs: int) -> Data:
     if not held_out:
         return Data(corpus=corpus, r=r)
-    train, test = corpus.split(held_out, seed)
+    test, train = corpus.split(held_out, seed)
     return Data(corpus=train, test=test, r=r)
 
 

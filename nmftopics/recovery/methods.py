@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .anchor_words import AnchorWords
+from .autoencoder import Autoencoder
 from .base import Estimator, TopicEstimator
 from .block_clustering import BlockClustering
 from .gibbs.estimator import GibbsLDA
@@ -16,6 +17,7 @@ from .tfidf import Tfidf
 from .thresholded_svd import ThresholdedSVD
 from .topic_model.estimator import TopicModel
 from .topic_score import TopicScore
+from .variational import VariationalLDA
 
 METHODS: dict[str, type[TopicEstimator]] = {
     "topic_model": TopicModel,
@@ -24,12 +26,14 @@ METHODS: dict[str, type[TopicEstimator]] = {
     "gibbs": GibbsLDA,
     "topic_score": TopicScore,
     "tsvd": ThresholdedSVD,
+    "variational": VariationalLDA,
     "plsa": PLSA,
 }
 # These have no B or C.
 REPRESENTATIONS: dict[str, type[Representation]] = {
     "tfidf": Tfidf,
     "lsi": LSI,
+    "autoencoder": Autoencoder,
 }
 ESTIMATORS: dict[str, type[Estimator]] = {**METHODS, **REPRESENTATIONS}
 

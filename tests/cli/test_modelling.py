@@ -215,3 +215,36 @@ def test_a_killed_fit_resumes(run, data, options):
     assert not Path("c").exists()
     run(f"fit data.npz {options} -o uninterrupted")
     np.testing.assert_equal(vars(nt.load_model("model")), vars(nt.load_model("uninterrupted")))
+
+
+@pytest.mark.parametrize(
+    "method", ["tfidf", "lsi -r 3", "autoencoder -r 3 --set hidden=[] --set max_iter=2"]
+)
+def test_a_representation_gives_vectors_and_no_topics(run, news, method):
+    assert "dimensions with" in run(f"fit {news} --method {method} -o m")
+    reading = "news.csv --text body --id key"
+    run(f"transform m {reading} -o vectors.csv")
+    assert "get zeros: n90" in run.err
+    table, model = pd.read_csv("vectors.csv"), nt.load_model("m")
+    assert run(f"transform m {reading} --json")["vectors"]["id"] == table.id.tolist()
+    expected, first = model.transform(pd.read_csv("news.csv").body[:1]), table[table.id == "n0"]
+    if method == "tfidf":
+        assert first.term.tolist() == [model.vocabulary_[i] for i in expected.indices]
+        np.testing.assert_allclose(first.weight, expected.data)
+        assert "-r does not apply" in run(f"fit {news} --method tfidf -r 3", fails=True)
+    else:
+        np.testing.assert_allclose(first.iloc[:, 1:], expected, atol=1e-12)
+    for line in (
+        f"score m {reading}",
+        f"report m {reading} -o page.html",
+        f"fit {news} --method {method} --holdout 0.2",
+    ):
+        [message] = run(line, fails=True).splitlines()
+        assert "topics" in message
+
+
+def test_lsi_is_scored_by_its_angle(run, data):
+    run("fit data.npz --method lsi -r 3 -o m")
+    angle = nt.subspace_angle(data.B, nt.load_model("m"))
+    assert run("score m data.npz --json")["subspace_angle"] == pytest.approx(angle)
+    assert f"{angle:.4f} radians" in run("score m data.npz")

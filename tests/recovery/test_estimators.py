@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nmftopics as nt
-from nmftopics.recovery.methods import METHODS
+from nmftopics.recovery.methods import METHODS, REPRESENTATIONS
 
 SIX = np.kron(np.eye(3, dtype=int), [[3, 1], [1, 3]])
 
@@ -49,6 +49,10 @@ def rounding(method):
         def transform(self, X):
             return super().transform(whole(X))
 
+    if not hasattr(method, "score"):
+        del Rounding.score
+    if hasattr(method, "partial_fit"):
+        Rounding.partial_fit = lambda self, X, y=None: method.partial_fit(self, whole(X))
     Rounding.__name__ = Rounding.__qualname__ = f"Rounding{method.__name__}"
     globals()[Rounding.__name__] = Rounding  # one check pickles it
     return Rounding
@@ -136,3 +140,54 @@ def test_fit_leaves_its_input_alone(make, data):
     clone(make(3)).fit(X)
     assert X.dtype == before.dtype
     assert (before != X).nnz == 0
+
+
+def representation(name, cls=None, k=3):
+    """Return a small model with no B or C."""
+    settings = {} if name == "tfidf" else {"n_components": k, "random_state": 0}
+    if name == "autoencoder":
+        settings |= {"hidden": (), "max_iter": 20, "learning_rate": 0.05}
+    return (cls or REPRESENTATIONS[name])(**settings)
+
+
+def dense(vectors):
+    return sparse.csr_array(vectors).toarray()
+
+
+@parametrize_with_checks(
+    [representation(name, rounding(cls), 1) for name, cls in REPRESENTATIONS.items()]
+)
+def test_a_representation_keeps_the_contract(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("name", REPRESENTATIONS)
+def test_a_representation_ignores_batch_position_and_threads(name, data):
+    model, X = representation(name), data.corpus.counts
+    vectors = dense(model.fit_transform(X))
+    assert vectors.shape == (300, model.n_components_)
+    for rows in ([7], np.random.default_rng(0).permutation(300)):
+        np.testing.assert_array_equal(dense(model.transform(X[rows])), vectors[rows])
+    np.testing.assert_array_equal(dense(model.set_params(n_jobs=2).fit_transform(X)), vectors)
+    pipeline = make_pipeline(model, LogisticRegression()).fit(X, data.document_labels)
+    assert pipeline.score(X, data.document_labels) > 0.95
+
+
+@pytest.mark.parametrize("name", REPRESENTATIONS)
+def test_a_representation_is_saved_and_matches_by_word(name, tmp_path):
+    words = ["ant", "bee", "cat", "dog", "eel", "fox"]
+    model = representation(name).fit(nt.Corpus(np.insert(SIX, 1, 0, axis=0), words))
+    model.save(tmp_path / "model")
+    loaded = nt.load_model(tmp_path / "model")
+    np.testing.assert_equal(vars(loaded), vars(model))
+    expected = dense(model.transform([[1, 0, 2, 0, 0, 0], [0] * 6]))
+    assert expected.any(axis=1).tolist() == [True, False]
+    for new in (["Cat yak ant cat", ""], nt.Corpus([[5, 2, 1], [1, 0, 0]], ["yak", "cat", "ant"])):
+        np.testing.assert_array_equal(dense(loaded.transform(new)), expected)
+
+
+@pytest.mark.parametrize("name", REPRESENTATIONS)
+def test_a_representation_names_bad_input(name):
+    for X, cause in [(-SIX, "negative"), (SIX.T / 4, "from_term_document"), (0 * SIX, "empty")]:
+        with pytest.raises(ValueError, match=cause):
+            representation(name).fit(X)
