@@ -13,6 +13,7 @@ from .generate import generate
 from .report import report
 from .run import run
 from .score import score
+from .search import search
 from .transform import transform
 
 app = typer.Typer(
@@ -26,6 +27,7 @@ app.command()(demo)
 app.command()(generate)
 app.command()(fit)
 app.command()(transform)
+app.command()(search)
 app.command()(score)
 app.command()(report)
 app.command()(run)

@@ -5,6 +5,7 @@ from .errors import plot_errors
 from .frequencies import plot_frequencies
 from .phase import plot_phase
 from .plates import plot_plate
+from .ranking import plot_precision_recall
 from .selection import plot_heldout, plot_spectrum
 from .simplex import plot_anchor_simplex, plot_dirichlet
 from .style import colour
@@ -22,6 +23,7 @@ __all__ = [
     "plot_heldout",
     "plot_phase",
     "plot_plate",
+    "plot_precision_recall",
     "plot_recovered_mixtures",
     "plot_recovered_topics",
     "plot_spectrum",

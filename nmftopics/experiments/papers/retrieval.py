@@ -1,0 +1,60 @@
+"""Test collections with judged queries, and the scores of a fit as a search engine."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ... import datasets
+from ...core import checks
+from ...core.corpus import Corpus
+from ...core.random import stream
+from ...core.recipes import shipped
+from ...generators.families import FAMILIES, generate
+from ...recovery.adapter import Fit
+from ...retrieval import Index
+from ..data import Data, Source
+from ..store import Store
+
+QUERIES, QUERY_LENGTH = 30, 3  # of a stand-in
+
+
+def judged(data: str, r: int) -> Source:
+    """MED or CISI, less English stop words and words in one document, with its queries.
+
+    With a recipe as a stand-in, a query is a few terms of one topic, and the relevant documents
+    are those that the topic dominates.
+    """
+    r = checks.whole("r", r)
+    checks.choice("data set with queries", data, ["cisi", "med", *FAMILIES, *shipped("generators")])
+    if data not in datasets.NAMES:
+        return Source(
+            partial(_stand_in, data, r), note=f"Synthetic stand-in for real data: {data}."
+        )
+
+    def load(store: Store) -> dict[str, Any]:
+        corpus, asked = datasets.load(data, stop_words="english", min_df=2), datasets.queries(data)
+        return {"corpus": corpus, "queries": asked.texts, "relevant": asked.relevant}
+
+    return Source(partial(_collection, r=r), load=load)
+
+
+def ranked(score: Callable[..., Any], truth: Any, fit: Fit, *, blend: float = 0.0) -> Any:
+    """Apply a score of rankings to the fitted model's answers to the queries."""
+    if not hasattr(truth, "queries") or not hasattr(fit.model, "transform"):
+        raise ValueError('it needs the source "judged", and an estimator with transform')
+    return score(Index(fit.model, truth.corpus, blend).scores(truth.queries), truth.relevant)
+
+
+def _collection(seed: int, n_jobs: int, **parts: Any) -> Data:
+    return Data(**parts)
+
+
+def _stand_in(data: str, r: int, seed: int, n_jobs: int) -> Data:
+    made = generate(data, seed=seed, n_jobs=n_jobs)
+    topics = np.arange(QUERIES) % made.B.shape[1]
+    queries = Corpus(stream(seed, "queries").multinomial(QUERY_LENGTH, made.B.T[topics]))
+    dominant = made.C.argmax(axis=0)
+    relevant = [np.flatnonzero(dominant == topic) for topic in topics]
+    return Data(corpus=made.corpus, r=r, queries=queries, relevant=relevant)
