@@ -26,6 +26,8 @@ SOLVES = {
     "block_clustering": ["idealized", "pure"],
     "anchor_words": ANCHORED,
     "topic_score": ANCHORED,
+    "variational": ANCHORED,
+    "plsa": ANCHORED,
     "tsvd": ["idealized", "separable", "dominant"],  # shared terms need long documents
 }
 
