@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 import nmftopics as nt
 
 R = 10
-CHUNK = 2000  # gensim's default
+CHUNK = 500  # documents between checks of our perplexity
 MOST_PASSES = 20
 
 
@@ -44,13 +44,12 @@ def online(train: nt.Corpus, test: nt.Corpus, passes: int) -> dict:
     seconds = timed(partial(peer.update, documents))
     target = nt.perplexity(columns(peer.get_topics()), test)
     model, spent = nt.VariationalLDA(R, total_samples=n, random_state=0, n_jobs=1), 0.0
-    for done in range(1, MOST_PASSES + 1):  # noqa: B007
-        for first in range(0, n, CHUNK):
-            spent += timed(partial(model.partial_fit, train.counts[first : first + CHUNK]))
+    for first in list(range(0, n, CHUNK)) * MOST_PASSES:
+        spent += timed(partial(model.partial_fit, train.counts[first : first + CHUNK]))
         if (reached := nt.perplexity(model.B_, test)) <= target:
             break
     return {
-        "Passes": f"{done} / {passes}",
+        "Passes of gensim": passes,
         "Held-out perplexity": f"{reached:.0f} / {target:.0f}",
         "Seconds": f"{spent:.2f} / {seconds:.2f}",
         "Speed-up": f"{seconds / spent:.1f}×" if reached <= target else "not reached",

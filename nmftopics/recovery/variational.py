@@ -18,6 +18,10 @@ from .mean_field import e_step, minka_step, raise_evidence, term_weights
 from .topic_model.search import spectral_start
 
 BLEND = 0.05  # the corpus mean's share of a starting topic, since a zero would stay for good
+# exp ψ(λ) is near λ - 1/2, and near 0 below that, which shuts a rare term out of a topic before the
+# topics have settled. Adding the half back keeps it open.
+OPENING = 0.5
+WARM_UP = 8  # open passes before the bound is climbed
 BETA_EVERY = 8  # online steps between updates of β, which read every term and not just a batch's
 
 
@@ -33,7 +37,7 @@ class VariationalLDA(TopicEstimator):
         Each entry of the Dirichlet prior on topics. "auto" learns that one number.
     init : "spectral", "random" or B
     max_iter : int
-        The most passes of `fit` over the corpus.
+        The most passes of `fit` over the corpus, after its warm-up.
     tol : float
         `fit` stops when a pass raises the bound by no more than this, a token.
     batch_size : int
@@ -120,11 +124,15 @@ class VariationalLDA(TopicEstimator):
         max_iter = checks.whole("max_iter", self.max_iter)
         least = checks.number("tol", self.tol) * corpus.lengths.sum()
         B, alpha, beta = self._start(corpus, workers)
-        soft = e_step(corpus.counts, unit_rows(B + 1e-9 / len(B)), alpha, workers)
-        del B
         steps = 3 * isinstance(self.alpha, str), int(isinstance(self.beta, str))
         bounds: list[float] = []
-        with progress("VariationalLDA", max_iter, "pass") as bar:
+        with progress("VariationalLDA", WARM_UP + max_iter, "pass") as bar:
+            soft = e_step(corpus.counts, unit_rows(B + 1e-9 / len(B)), alpha, workers)
+            del B
+            for _ in range(WARM_UP):
+                W = term_weights(soft.N, beta.item() + OPENING, workers)
+                soft = e_step(corpus.counts, W, alpha, workers)
+                bar.update()
             while True:
                 alpha, of_mixtures = raise_evidence(soft.M, alpha, steps[0])
                 beta, of_topics = raise_evidence(soft.N.T, beta, steps[1])
@@ -163,6 +171,7 @@ class VariationalLDA(TopicEstimator):
         decay = checks.number("learning_decay", self.learning_decay, 0.5, 1)
         given = self.total_samples
         documents = seen + n if given is None else checks.whole("total_samples", given)
+        opening = OPENING * isinstance(self.beta, str)
         # A copy, so that an interrupted call leaves the model as it was.
         N, M = N * (documents / (seen or n)), np.zeros((n, len(alpha)))
         with progress("VariationalLDA", n, "doc") as bar:
@@ -175,7 +184,7 @@ class VariationalLDA(TopicEstimator):
                 step += 1
                 weight = (step + offset) ** -decay
                 terms = np.flatnonzero(np.bincount(batch.indices))
-                W = term_weights(N, beta.item(), workers, terms)
+                W = term_weights(N, beta.item() + opening, workers, terms)
                 soft = e_step(batch[:, terms], W, alpha, workers)
                 M[rows] = soft.M
                 N *= 1 - weight
