@@ -14,7 +14,7 @@ from scipy import sparse
 import nmftopics as nt
 from nmftopics.cli import main
 from nmftopics.core.archive import MANIFEST, VERSION
-from nmftopics.recovery.methods import METHODS
+from nmftopics.recovery.methods import ESTIMATORS, METHODS
 
 SAVED = Path(__file__).with_name("saved")
 DOCUMENTS = ["aaab", "abbb", "cccd", "cddd", "eeef", "efff"]
@@ -104,6 +104,11 @@ def test_nan(make):
 def test_tf_idf(make, form):
     weights = form([[0.3, 0.9], [0.8, 0.6]])
     for use in (make(2).fit, holding(make(2), np.eye(2)).transform):
+        if make().takes_fractions:  # and they are not rounded
+            mixtures = holding(make(2), np.eye(2)).transform(weights)
+            assert_allclose(mixtures, [[2 / 7, 5 / 7], [9 / 16, 7 / 16]], rtol=1e-6)
+            use(weights)
+            continue
         with pytest.raises(ValueError, match="tf-idf"):
             use(weights)
 
@@ -125,15 +130,15 @@ def test_overflow(name):
 )
 def test_saved_models(path):
     model = nt.load_model(path)
-    assert type(model) is METHODS[path.stem]
+    assert type(model) is ESTIMATORS[path.stem]
     assert model.tokenizer_.tokens("A z b") == ["a", "b"]
-    mixtures = model.transform([" ".join(text) for text in DOCUMENTS])
+    mixtures = sparse.csr_array(model.transform([" ".join(text) for text in DOCUMENTS])).toarray()
     assert_allclose(mixtures, np.loadtxt(path.with_suffix(".txt")), atol=1e-4)
 
 
 def test_every_method_has_a_saved_model():
     kept = {path.stem for path in SAVED.glob(f"v{VERSION}/*.model")}
-    assert kept == METHODS.keys(), "run python tests/saved/add_missing.py"
+    assert kept == ESTIMATORS.keys(), "run python tests/saved/add_missing.py"
 
 
 def test_an_unknown_version_is_named(tmp_path):
