@@ -62,8 +62,6 @@ def sweeps_needed(corpus: nt.Corpus, r: int, targets: list[float], most: int) ->
 
 def compare(name: str, r: int, peers: list[str], threads: list[int]) -> dict:
     corpus, sweeps = real(name), SWEEPS[name]
-    if r > 100 and corpus.lengths.sum() > 1e6:
-        threads = threads[-1:]  # the peers would take minutes on one
     runs = {}
     for peer in peers:
         for count in threads:
