@@ -17,7 +17,7 @@ from .anchor_words import matching_prior
 from .aspect_steps import EM, FLOOR, LeastSquares
 from .base import TopicEstimator, check_outputs_fit
 from .gibbs.start import checked_start
-from .topic_model.search import spectral_start
+from .spectral import spectral_start
 
 WINDOW = 10  # iterations over which `tol` measures the gain
 BLUR = 0.1  # the share of a spectral topic that is random, since EM is slow to leave a zero
@@ -129,7 +129,7 @@ class PLSA(TopicEstimator):
             if isinstance(corpus, Weighted):  # Q counts pairs of tokens
                 X = corpus.counts / corpus.counts.data.mean()
                 corpus = Corpus(X.ceil())
-            topics = spectral_start(corpus, r, seed, workers)[0]
+            topics = spectral_start(corpus, r, seed, workers, test=False)[0]
             found = B[:, : topics.shape[1]]
             found += (1 - BLUR) * (topics - found)
         return B

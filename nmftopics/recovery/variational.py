@@ -11,13 +11,11 @@ from ..core.fold_in import unit_rows
 from ..core.progress import progress
 from ..core.random import resolve_seed, stream
 from ..core.threads import Workers, spans
-from .anchor_words import by_bayes, low_rank_anchors
 from .base import TopicEstimator, check_outputs_fit, own_threads
-from .cooccurrence import Cooccurrence, spectrum
 from .dirichlet import LARGEST, SMALLEST
 from .gibbs.start import checked_start
 from .mean_field import e_step, minka_step, raise_evidence, term_weights
-from .topic_model.search import MOST_DIRECTIONS
+from .spectral import spectral_start
 
 BLEND = 0.05  # the corpus mean's share of a starting topic, since a zero would stay for good
 # exp ψ(λ) is near λ - 1/2, and near 0 below that, which shuts a rare term out of a topic before the
@@ -210,12 +208,8 @@ class VariationalLDA(TopicEstimator):
             B = checked_start(self.init, corpus, r)
         elif checks.choice("init", self.init, ["spectral", "random"]) == "random":
             B = mean[:, :0]
-        elif r == 1 or corpus.lengths.max() < 2:
-            B = mean
-        else:  # TopicModel's start without its test for noise, which would double the time
-            Q, most = Cooccurrence(corpus, workers), min(r, MOST_DIRECTIONS)
-            top = spectrum(Q, most, seed)
-            B = by_bayes(low_rank_anchors(Q, top.top(min(most, top.rank)), workers)[1], Q.p)
+        else:
+            B = spectral_start(corpus, r, seed, workers, test=False)[0]
         # Topics that the start did not give are the corpus mean with noise.
         rest = mean * stream(seed, "start").exponential(size=(len(B), r - B.shape[1]))
         return (1 - BLEND) * np.hstack([B, rest / rest.sum(axis=0)]) + BLEND * mean, *priors

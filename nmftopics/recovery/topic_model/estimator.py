@@ -14,9 +14,10 @@ from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.layout import check_limits
 from ..gibbs.start import checked_start
 from ..journal import Journal
+from ..spectral import spectral_start
 from .averaging import average
 from .purity import pure_estimate
-from .search import Search, spectral_start
+from .search import Search
 from .selection import Selection
 
 MAX_TOPICS = 4096

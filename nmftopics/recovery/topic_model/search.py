@@ -7,8 +7,6 @@ import numpy as np
 from ...core.corpus import Corpus
 from ...core.random import key, stream
 from ...core.threads import Workers
-from ..anchor_words import by_bayes, low_rank_anchors
-from ..cooccurrence import Cooccurrence, significant_directions, spectrum
 from ..dirichlet import LARGEST, SMALLEST
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
@@ -18,22 +16,9 @@ from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
 from .moves import drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
 
-MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
 REPAIRS = 3
 HOLD = 35  # sweeps under a small α
 SPARSE, MIXED, DIFFUSE = 0.4, 1.2, 3.0  # values of Σα
-
-
-def spectral_start(corpus: Corpus, r: int, seed: int, workers: Workers) -> tuple[np.ndarray, int]:
-    """Return up to r anchor-word topics, and how many of their directions may be noise."""
-    if r == 1 or corpus.lengths.max() < 2:
-        return corpus.frequencies[:, None] / corpus.frequencies.sum(), 0
-    Q = Cooccurrence(corpus, workers)
-    top = spectrum(Q, min(r, MOST_DIRECTIONS), seed)
-    k = sure = min(r, MOST_DIRECTIONS, top.rank)
-    if k < len(top.values) and top.values[k - 1] < 1.2 * top.values[k]:  # no gap
-        sure = min(k, significant_directions(corpus, seed, workers, most=k)[0])
-    return by_bayes(low_rank_anchors(Q, top.top(k), workers)[1], Q.p), k - sure
 
 
 class Search:

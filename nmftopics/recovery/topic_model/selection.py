@@ -12,8 +12,9 @@ from ...metrics.perplexity import completion
 from ..block_clustering import ranked_components
 from ..cooccurrence import SIGNIFICANT, significant_directions
 from ..journal import Journal
+from ..spectral import spectral_start
 from .moves import topic_counts
-from .search import Search, spectral_start
+from .search import Search
 
 FEWEST_DOCUMENTS = 20
 MOST_TOKENS = 4_000_000
