@@ -84,14 +84,24 @@ class Learned(NamedTuple):
     dropped_terms: int
 
 
+class Usage(NamedTuple):
+    """All that the choice of words depends on. Each field adds up over parts of a corpus."""
+
+    frequencies: np.ndarray
+    documents: np.ndarray  # how many hold each word
+    reach: np.ndarray  # and their total length
+    n: int  # empty documents must not move the limits, and are left out
+
+    @classmethod
+    def of(cls, X: sparse.csr_array) -> "Usage":
+        """Return the usage of the words in some counts."""
+        lengths, documents = X.sum(axis=1), np.bincount(X.indices, minlength=X.shape[1])
+        return cls(X.sum(axis=0), documents, X.sign().T @ lengths, int(np.count_nonzero(lengths)))
+
+
 def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Learned:
     """Count texts, settling each setting that is "auto" as `Corpus.from_texts` describes."""
-    named = stop_words if isinstance(stop_words, str) else None
-    asked = Tokenizer(
-        () if stop_words is None or named in ("auto", "none") else stop_words,
-        1 if (auto_min := checks.is_auto("min_df= / --min-df", min_df)) else min_df,
-        1 if (auto_max := checks.is_auto("max_df= / --max-df", max_df)) else max_df,
-    )
+    asked = asked_for(stop_words, min_df, max_df)
     texts, plain = _strings("texts", texts), Tokenizer()
     if not texts:
         raise ValueError("texts is empty: a corpus needs at least one document")
@@ -100,17 +110,41 @@ def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Le
     vectorizer = plain._vectorizer(None)
     X = sparse.csr_array(vectorizer.fit_transform(texts))
     words = sorted(vectorizer.vocabulary_)
+    used, kept = choose_words(words, Usage.of(X), asked)
+    vocabulary = [words[i] for i in kept]
+    return Learned(X[:, kept].sorted_indices(), vocabulary, used, len(words) - len(kept))
 
+
+class Asked(NamedTuple):
+    """Checked settings, the name given for the stop words, and which limits are "auto"."""
+
+    tokenizer: Tokenizer
+    named: str | None
+    auto_min: bool
+    auto_max: bool
+
+
+def asked_for(stop_words: Any = "auto", min_df: Any = "auto", max_df: Any = "auto") -> Asked:
+    """Check the settings of `learn`."""
+    named = stop_words if isinstance(stop_words, str) else None
+    tokenizer = Tokenizer(
+        () if stop_words is None or named in ("auto", "none") else stop_words,
+        1 if (auto_min := checks.is_auto("min_df= / --min-df", min_df)) else min_df,
+        1 if (auto_max := checks.is_auto("max_df= / --max-df", max_df)) else max_df,
+    )
+    return Asked(tokenizer, named, auto_min, auto_max)
+
+
+def choose_words(words: list[str], usage: Usage, settings: Asked) -> tuple[Tokenizer, np.ndarray]:
+    """Return the settings in force, and the positions of the words that they keep."""
+    (asked, named, auto_min, auto_max), (frequencies, documents, reach, n) = settings, usage
     stopped = set(asked.stop_words)
     if named == "auto":
-        stopped = detected(dict(zip(words, X.sum(axis=0).tolist(), strict=True)))
-    n = np.count_nonzero(np.diff(X.indptr))  # empty documents must not move the limits
-    documents = np.bincount(X.indices)
+        stopped = detected(dict(zip(words, frequencies.tolist(), strict=True)))
     large = n >= _MANY_DOCUMENTS and len(words) >= _MANY_WORDS
     if auto_max and large and named not in (None, "none"):
         # Documents count by their length: one-line remarks hide that every speech has a greeting.
-        lengths = X.sum(axis=1)
-        everywhere = (X.sign().T @ lengths > lengths.sum() / 2) & (documents > n / 5)
+        everywhere = (reach > frequencies.sum() / 2) & (documents > n / 5)
         stopped.update(words[i] for i in np.flatnonzero(everywhere))
     used = Tokenizer(stopped, _MIN_DF if auto_min and large else asked.min_df, asked.max_df)
     free = np.array([word not in used._stopped for word in words])
@@ -123,8 +157,7 @@ def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Le
             f"words: each is in {documents[free].min():,} to {documents[free].max():,} of "
             f"{n:,} documents"
         )
-    vocabulary = [words[i] for i in kept]
-    return Learned(X[:, kept].sorted_indices(), vocabulary, used, len(words) - len(kept))
+    return used, kept
 
 
 def _words(text: str) -> list[str]:

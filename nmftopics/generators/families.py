@@ -56,30 +56,45 @@ def generate(
     """
     recipe = resolve(family_or_recipe, settings)
     seed = resolve_seed(seed)
+    return realise(recipe, seed, seed, keep_topics, n_jobs)
+
+
+def realise(
+    recipe: Settings, B_seed: int, seed: int, keep_topics: bool, n_jobs: int | None
+) -> SyntheticCorpus:
+    """Draw from a resolved recipe: B with one seed, and the documents with another."""
     d, r, n = (recipe[size] for size in "drn")
-
-    def part(slot: str, **sizes: int) -> np.ndarray:
-        return build(slot, recipe, rng=stream(seed, slot), n_jobs=n_jobs, **sizes)
-
-    def depart(table: Table, name: str, matrix: np.ndarray) -> np.ndarray:
-        for setting in filter(recipe.__contains__, table):
-            matrix = call(table[setting], recipe | {name: matrix, "rng": stream(seed, setting)})
-        return matrix
-
     check_size(d, r, n)
-    lengths = checked_lengths("lengths", part("lengths"), n)
+    lengths = checked_lengths("lengths", _part("lengths", recipe, seed, n_jobs), n)
     check_size(d, r, n, lengths, keep_topics)
+    B, term_labels = draw_B(recipe, B_seed, n_jobs)
+    C = _depart(ON_MIXTURES, recipe, seed, "C", _part("mixtures", recipe, seed, n_jobs))
+    corpus, assignments = draw_corpus(B, C, lengths, seed, keep_topics, n_jobs)
+    return SyntheticCorpus(corpus, B, C, seed, recipe, term_labels, assignments)
+
+
+def draw_B(recipe: Settings, seed: int, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray | None]:
+    """Return a resolved recipe's B and `term_labels`."""
+    d, r = recipe["d"], recipe["r"]
     shared = d - r * recipe.get("anchors", 0)
     if shared < 0:
         raise ValueError(
             f"anchors={recipe['anchors']:,} for each of r={r:,} topics need more terms than d={d:,}"
         )
-    B = depart(SHAPING, "B", part("topics", d=shared) if shared else np.empty((0, r)))
+    B = _part("topics", recipe, seed, n_jobs, d=shared) if shared else np.empty((0, r))
+    B = _depart(SHAPING, recipe, seed, "B", B)
     term_labels = sole_support(B)
-    B = depart(NOISE, "B", B)
-    C = depart(ON_MIXTURES, "C", part("mixtures"))
-    corpus, assignments = draw_corpus(B, C, lengths, seed, keep_topics, n_jobs)
-    return SyntheticCorpus(corpus, B, C, seed, recipe, term_labels, assignments)
+    return _depart(NOISE, recipe, seed, "B", B), term_labels
+
+
+def _part(slot: str, recipe: Settings, seed: int, n_jobs: int | None, **sizes: int) -> np.ndarray:
+    return build(slot, recipe, rng=stream(seed, slot), n_jobs=n_jobs, **sizes)
+
+
+def _depart(table: Table, recipe: Settings, seed: int, name: str, matrix: np.ndarray) -> np.ndarray:
+    for setting in filter(recipe.__contains__, table):
+        matrix = call(table[setting], recipe | {name: matrix, "rng": stream(seed, setting)})
+    return matrix
 
 
 def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:

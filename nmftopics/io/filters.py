@@ -18,22 +18,36 @@ def stop_words_of(value: Any) -> Any:
     return value
 
 
-def filtered(
-    path: Path, corpus: Corpus, stop_words: Any = None, min_df: Any = 1, max_df: Any = 1
-) -> Corpus:
-    """Return the corpus without the terms that these settings leave out."""
-    stop_words = stop_words_of(stop_words)
-    rules = Tokenizer(() if stop_words in (None, "none") else stop_words, min_df, max_df)
-    if rules.stop_words and corpus.vocabulary is None:
-        raise ValueError(f"{option('stop_words')} needs words, and {path} has no vocabulary")
+def filtered(path: Path, corpus: Corpus, **settings: Any) -> Corpus:
+    """Return the corpus without the terms that the settings of `kept_terms` leave out."""
+    words, n = corpus.vocabulary, int(np.sum(corpus.lengths > 0))
     documents = np.bincount(corpus.counts.indices, minlength=corpus.shape[1])
-    keep = (documents >= rules.min_df) & (documents <= rules.max_df * np.sum(corpus.lengths > 0))
-    words, stopped = corpus.vocabulary, set(rules.stop_words)
+    keep = kept_terms(path, words, documents, n, **settings)
     if words is not None:
-        keep &= [word.lower() not in stopped for word in words]
         words = [word for word, kept in zip(words, keep, strict=True) if kept]
-    if not keep.any():
-        raise ValueError(f"the stop words and frequency limits leave no term of {path}")
     result = Corpus(corpus.counts[:, keep], words, corpus.ids, corpus.labels)
     result.dropped_terms = int(np.sum(~keep))
     return result
+
+
+def kept_terms(
+    path: Path,
+    words: list[str] | None,
+    documents: np.ndarray,
+    n: int,
+    stop_words: Any = None,
+    min_df: Any = 1,
+    max_df: Any = 1,
+) -> np.ndarray:
+    """Mark the terms that stay, given how many of the n nonempty documents hold each."""
+    stop_words = stop_words_of(stop_words)
+    rules = Tokenizer(() if stop_words in (None, "none") else stop_words, min_df, max_df)
+    if rules.stop_words and words is None:
+        raise ValueError(f"{option('stop_words')} needs words, and {path} has no vocabulary")
+    keep = (documents >= rules.min_df) & (documents <= rules.max_df * n)
+    if words is not None:
+        stopped = set(rules.stop_words)
+        keep &= [word.lower() not in stopped for word in words]
+    if not keep.any():
+        raise ValueError(f"the stop words and frequency limits leave no term of {path}")
+    return keep

@@ -24,19 +24,28 @@ def split(N: np.ndarray, tests: list[Residual], topics: np.ndarray) -> np.ndarra
     return wider
 
 
-def drop(chain: Chain, count: int) -> tuple[np.ndarray, np.ndarray]:
+def document_gram(chain: Chain) -> np.ndarray:
+    """Return the sum over documents of M_j M_jᵀ / m_j."""
+    r, m = len(chain.T), np.maximum(chain.corpus.lengths, 1)
+    gram = np.zeros((r, r))
+    for s in even_spans(len(m), 2**20 // r):
+        M = chain.M[s, :r] / np.sqrt(m[s, None])
+        gram += M.T @ M
+    return gram
+
+
+def drop(chain: Chain, count: int, gram: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Return the counts without the `count` least needed topics, and the topics that stay.
 
     If the others can make up topic k's column of B but for b, and its row of C but for c, then
     dropping it changes BC by about b cᵀ. That is small for a duplicate, for one half of a topic's
     terms, for a shared background and for a topic that is hardly used.
+
+    `gram` is the `document_gram`, if the chain's documents are elsewhere.
     """
-    N, r, m = topic_counts(chain), len(chain.T), np.maximum(chain.corpus.lengths, 1)
+    N, r = topic_counts(chain), len(chain.T)
     scaled = N / np.sqrt(N.sum(axis=1, keepdims=True) + 5) / np.maximum(chain.T, 1)
-    by_terms, by_documents = scaled.T @ scaled, np.zeros((r, r))
-    for s in even_spans(len(m), 2**20 // r):
-        M = chain.M[s, :r] / np.sqrt(m[s, None])
-        by_documents += M.T @ M
+    by_terms, by_documents = scaled.T @ scaled, document_gram(chain) if gram is None else gram
     sides, kept = [_Side(by_terms), _Side(by_documents)], np.arange(r)
     for _ in range(count):
         # Signed combinations give a lower bound, so few topics need the nonnegative one.

@@ -17,6 +17,8 @@ from ...core.threads import Workers
 MOST_TOKENS = 100_000  # of one topic: enough to show any split worth making
 FEWEST_TOKENS = 20
 ROUNDS = 20
+EVEN_LENGTH = 8.0  # each pair of tokens counts alike, until a longer document would rule
+DAMPING = 5  # tokens added to each term, lest rare terms lead
 SUSPECT = 1.2  # chance alone seldom gives an excess above 1.15
 
 
@@ -33,15 +35,28 @@ def residuals(
     corpus: Corpus, z: np.ndarray, T: np.ndarray, seed: int, workers: Workers
 ) -> list[Residual]:
     """Test every topic, given the tokens' topics z and their totals T."""
-    ends = np.cumsum(np.minimum(T, MOST_TOKENS).astype(np.int64))
-    starts, tokens, X = np.append(0, ends[:-1]), np.empty((2, ends[-1]), np.uint32), corpus.counts
-    _by_topic(X.indptr, X.indices, X.data, z, starts.copy(), ends, tokens)
+    tokens = tokens_by_topic(corpus, z, np.minimum(T, MOST_TOKENS))
 
     def test(k: int) -> Residual:
-        documents, terms = tokens[:, starts[k] : ends[k]]
+        documents, terms = tokens[k]
         return _test(documents, terms, stream(seed, "residual", k))
 
     return workers.map(test, range(len(T)))
+
+
+def tokens_by_topic(corpus: Corpus, z: np.ndarray, sizes: np.ndarray) -> list[np.ndarray]:
+    """Return the documents and terms, in two rows, of each topic's first `sizes[k]` tokens."""
+    ends = np.cumsum(sizes.astype(np.int64))
+    starts, tokens, X = np.append(0, ends[:-1]), np.empty((2, ends[-1]), np.uint32), corpus.counts
+    _by_topic(X.indptr, X.indices, X.data, z, starts, ends, tokens)
+    return np.split(tokens, ends[:-1], axis=1)
+
+
+def excess_of(value: float, noise: float, counts: np.ndarray) -> float:
+    """Compare a topic's second eigenvalue with that of noise, given its terms' counts."""
+    # A top eigenvalue of noise varies as the dimension to the power -2/3.
+    reliability = min(1, np.sum(counts / (counts + DAMPING)) / 200) ** (2 / 3)
+    return 1 + reliability * (value / max(noise, 1e-3) - 1)
 
 
 def _test(documents: np.ndarray, terms: np.ndarray, rng: np.random.Generator) -> Residual:
@@ -51,7 +66,7 @@ def _test(documents: np.ndarray, terms: np.ndarray, rng: np.random.Generator) ->
     used, terms = np.flatnonzero(present), (np.cumsum(present) - 1).astype(np.uint32)[terms]
     documents = np.cumsum(np.diff(documents, prepend=documents[0]) > 0, dtype=np.uint32)
     sizes = np.bincount(documents)
-    weights = 1 / (sizes + 8.0)  # each pair counts alike, until a long document would rule
+    weights = 1 / (sizes + EVEN_LENGTH)
     v = rng.standard_normal(len(used))
     noise = _power(documents, rng.permutation(terms), sizes, weights, v.copy())[1]
     value = _power(documents, terms, sizes, weights, v)[0]
@@ -63,9 +78,7 @@ def _test(documents: np.ndarray, terms: np.ndarray, rng: np.random.Generator) ->
             means = [np.average(scores[side], weights=sizes[side]) for side in (upper, ~upper)]
             upper = scores > np.mean(means)
     counts = np.bincount(terms)
-    # A top eigenvalue of noise varies as the dimension to the power -2/3.
-    reliability = min(1, np.sum(counts / (counts + 5)) / 200) ** (2 / 3)
-    excess = 1 + reliability * (value / max(noise, 1e-3) - 1)
+    excess = excess_of(value, noise, counts)
     return Residual(excess, used, np.bincount(terms, upper[documents]) / counts)
 
 
@@ -105,7 +118,7 @@ def _power(
         degree[terms[t]] += weights[j] * (sizes[j] - 1)
         own[terms[t]] += weights[j]
         whole += weights[j] * (sizes[j] - 1)
-    damping = 5 * whole / len(terms)  # five tokens' worth, lest rare terms lead
+    damping = DAMPING * whole / len(terms)
     value = growth = 0.0
     for _ in range(ROUNDS):
         mean = 0.0

@@ -25,6 +25,10 @@ class Search:
     """A chain that learns its priors and can change its number of topics."""
 
     chain: Chain
+    # These read documents, as do `test`, `drop` and `_restart`. A search over shards has its own.
+    _wants_mixture = staticmethod(wants_mixture)
+    _adopt_mixture = staticmethod(adopt_mixture)
+    _relearn_mixture = staticmethod(relearn_mixture)
 
     def __init__(
         self, corpus: Corpus, B: np.ndarray, seed: int, workers: Workers, bar: Any
@@ -86,7 +90,7 @@ class Search:
                 continue
             if len(chain.alphas) > 1:
                 chain.learn(0, 4)
-                relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
+                self._relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
             else:
                 before = chain.alphas.sum()
                 chain.learn(20 if push else 0, 4)
@@ -107,8 +111,8 @@ class Search:
         strength = self.chain.alphas.sum()
         # Documents also look correlated while α is on its way to 0, or while topics are wrong.
         rng = stream(self.seed, "prior")
-        if strength > MIXED and wants_mixture(self.chain, rng) and self.test() and self.fits:
-            adopt_mixture(self.chain, rng)
+        if strength > MIXED and self._wants_mixture(self.chain, rng) and self.test() and self.fits:
+            self._adopt_mixture(self.chain, rng)
             return self.run(20)
         if strength > DIFFUSE and self.test() and self.fits:
             # Without clear anchors, a fitted α leaves the corners of the simplex almost free.
@@ -172,7 +176,7 @@ class Search:
         del self.chain
         self._restart((N + beta[:, None]) / (shares - 1 + beta.sum()), alpha, beta)
         if mixture:
-            adopt_mixture(self.chain, stream(self.seed, "prior", self.sweeps))
+            self._adopt_mixture(self.chain, stream(self.seed, "prior", self.sweeps))
 
     def _scale_alpha(self, factor: float) -> None:
         chain = self.chain
