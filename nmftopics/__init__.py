@@ -11,10 +11,13 @@ _HOMES = {
     "Autoencoder": "recovery.autoencoder",
     "BlockClustering": "recovery.block_clustering",
     "Corpus": "core.corpus",
+    "DistributedLDA": "distributed.estimator",
+    "FileShards": "distributed.sources",
     "GibbsLDA": "recovery.gibbs.estimator",
     "Index": "retrieval",
     "LSI": "recovery.lsi",
     "PLSA": "recovery.plsa",
+    "RecipeShards": "distributed.sources",
     "SyntheticCorpus": "core.synthetic",
     "Tfidf": "recovery.tfidf",
     "ThresholdedSVD": "recovery.thresholded_svd",
@@ -58,6 +61,9 @@ if TYPE_CHECKING:
     from . import theory as theory
     from .core.corpus import Corpus as Corpus
     from .core.synthetic import SyntheticCorpus as SyntheticCorpus
+    from .distributed.estimator import DistributedLDA as DistributedLDA
+    from .distributed.sources import FileShards as FileShards
+    from .distributed.sources import RecipeShards as RecipeShards
     from .experiments.reference import informed_reference as informed_reference
     from .experiments.runner import run_experiment as run_experiment
     from .generators.families import generate as generate

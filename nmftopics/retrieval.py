@@ -198,7 +198,8 @@ def rank_users(
         topic = checks.whole("topic", topic, 0, model.B_.shape[1] - 1)
         interest = space.transform(corpus)[:, topic]
     else:
-        seeds, prior = model.B_[_seed_terms(space, words)], model.C_.mean(axis=1)
+        seeds = model.B_[_seed_terms(space, words)]
+        prior = model.C_.mean(axis=1) if model.C_.size else model.alpha_
         smoothed = seeds + _STRAY * seeds.mean(axis=1, keepdims=True)
         with np.errstate(divide="ignore"):  # a topic that no document uses
             weights = softmax(np.log(prior) + np.log(smoothed).sum(axis=0))

@@ -17,8 +17,8 @@ import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from tqdm import tqdm
 
+from ..distributed.connection import checked_workers, connected
 from ..recovery.adapter import Method
-from .identity import package
 from .job import Job, Result, failure, run_pickled, warm_up
 
 Jobs = dict[str, Job]
@@ -75,19 +75,10 @@ def on_cores(jobs: Jobs, cores: int, timed: bool) -> Results:
 def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
     """Run the jobs through a Dask client or a scheduler's address, one thread each."""
     with ExitStack() as stack:
-        client = (
-            stack.enter_context(_connect(scheduler)) if isinstance(scheduler, str) else scheduler
-        )
-        if not client.nthreads():
-            print("Waiting for a Dask worker...", file=sys.stderr)
-            client.wait_for_workers(1)
-        versions = client.run(package, on_error="return")
-        for worker, theirs in versions.items():
-            if theirs != package() and not isinstance(theirs, OSError):  # it has just left
-                raise ValueError(f"the worker {worker} has nmftopics {theirs}, not {package()}")
+        client = stack.enter_context(connected(scheduler))
+        hosts = {worker.rpartition(":")[0]: worker for worker in checked_workers(client)}
         executor = client.get_executor(pure=False)
         stack.callback(executor.shutdown, wait=False)  # cancels what is left
-        hosts = {worker.rpartition(":")[0]: worker for worker in versions}
         methods = _to_warm(jobs)
         client.gather(
             [
@@ -104,14 +95,6 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
             if future.cancelled():
                 raise ConnectionError("the Dask scheduler was lost, or cancelled the work")
             yield key, _result(future)
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise ValueError("a scheduler needs Dask: pip install 'nmftopics[cluster]'") from None
-    return Client(address, timeout=10, set_as_default=False)
 
 
 def _completed(

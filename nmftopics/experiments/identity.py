@@ -6,33 +6,18 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from functools import cache, partial
+from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import joblib
 import numpy as np
 from scipy import sparse
 
-import nmftopics
-
 from ..core.corpus import Corpus
+from ..core.version import package
 
 _LIBRARIES = {"numba": "numba", "numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
-_DRAWING = {"cli", "plots", "report", "figures.py"}  # editing these changes no result
-
-
-def package() -> str:
-    """Return the version with a digest of the source, since a checkout changes between releases."""
-    return f"{nmftopics.__version__}+{_source_digest()}"
-
-
-@cache
-def _source_digest() -> str:
-    root = Path(nmftopics.__file__).parent
-    files = [p for p in sorted(root.rglob("*.py")) if not _DRAWING & {*p.relative_to(root).parts}]
-    return hashlib.sha256("".join(p.read_text("utf-8") for p in files).encode()).hexdigest()[:8]
 
 
 class Identities:

@@ -4,6 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import nmftopics
+
 from .anchor_words import AnchorWords
 from .autoencoder import Autoencoder
 from .base import Estimator, TopicEstimator
@@ -43,4 +45,6 @@ def load_model(path: str | PathLike[str], cls: type[Estimator] | None = None) ->
 
     `cls` is the model's class, if it is your own and not in the table of methods.
     """
-    return read_model(Path(path).expanduser(), [cls] if cls else ESTIMATORS.values())
+    # DistributedLDA is built on this layer, so it is reached by its public name.
+    classes = [cls] if cls else [*ESTIMATORS.values(), nmftopics.DistributedLDA]
+    return read_model(Path(path).expanduser(), classes)

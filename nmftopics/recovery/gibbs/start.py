@@ -21,6 +21,7 @@ def start_chain(
     seed: int,
     workers: Workers,
     blocks: int | None = None,
+    listed: np.ndarray | None = None,
 ) -> Chain:
     """Return a chain whose topics come from `init`: "random", a B, or token topics."""
     check_limits(corpus)
@@ -37,7 +38,8 @@ def start_chain(
                 f"init must be 'random', a B, or one topic from 0 to {r - 1} for each of the "
                 f"{tokens:,} tokens; got {z.dtype} values of shape {z.shape}"
             )
-    chain = Chain(corpus, np.require(z, np.uint16, ["C", "W"]), alpha, beta, seed, workers, blocks)
+    z = np.require(z, np.uint16, ["C", "W"])
+    chain = Chain(corpus, z, alpha, beta, seed, workers, blocks, listed=listed)
     if B is not None:
         del z
         restart(chain, B)

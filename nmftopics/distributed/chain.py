@@ -1,0 +1,147 @@
+"""AD-LDA (Newman et al. 2009): each shard sweeps its own copy of N, and the changes are added up.
+
+Between sweeps a shard's N is the merged one of the sweep before, without its own last change: it
+gets that back, with everyone else's, at the start of the next.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..core.corpus import Corpus
+from ..core.random import key
+from ..core.threads import Workers
+from ..recovery.dirichlet import Tally
+from ..recovery.gibbs.chain import Chain
+from ..recovery.gibbs.start import start_chain
+from .changes import Change
+from .pool import Pool, Shard
+
+Priors = tuple[np.ndarray, np.ndarray]  # `alphas` and `beta`
+
+
+class ShardedChain(Chain):
+    """A chain with no tokens of its own, whose N and T count those of all the shards.
+
+    So whatever needs only N, T and tallies of M works on it as on any chain: learning the priors,
+    the likelihood and averaging B. `init` is "random" or a B.
+    """
+
+    def __init__(
+        self,
+        pool: Pool,
+        init: Any,
+        alpha: np.ndarray,
+        beta: np.ndarray,
+        seed: int,
+        workers: Workers,
+    ) -> None:
+        d, self.pool = len(beta), pool
+        z, listed = np.zeros(0, np.uint16), np.zeros(d, bool)
+        super().__init__(no_documents(d), z, alpha, beta, seed, workers, listed=listed)
+        self._merge(pool.apply(_start, init, alpha, beta, seed))
+
+    def set_priors(self, alphas: np.ndarray, groups: np.ndarray, beta: np.ndarray) -> None:
+        """Set the priors, which the next sweep takes to the shards. These keep their own groups."""
+        super().set_priors(alphas, groups, beta)
+        self._unsent: Priors | None = alphas, beta
+
+    def sweep(self, shuffle: bool = False) -> None:
+        """Sweep every shard once, and merge."""
+        changes = self.pool.apply(_sweep, self._change, self.T, self._unsent, shuffle)
+        self._unsent = None
+        self.sweeps += 1
+        state = self.N, self.layout.rows, self.alphas, self.beta, self.seed, self.sweeps
+        self.pool.rest(_save, _resume, *state)
+        self._merge(changes)
+
+    def document_tally(self) -> Tally:
+        """Return the tally of all shards' M."""
+        return pooled(self.pool.ask(_tally))
+
+    def _merge(self, changes: list[Change]) -> None:
+        N, rows = self.N, self.layout.rows
+        before = N.copy()
+        for change in changes:
+            change.add_to(N, rows)
+        self.T[:], self.evidence = N.sum(axis=0, dtype=np.int64)[: len(self.T)], None
+        self._change = Change.take(N.copy(), before, rows)
+
+
+def no_documents(d: int) -> Corpus:
+    """Return the least corpus of d terms: one document, and that one empty."""
+    return Corpus(sparse.csr_array((1, d), dtype=np.int32))
+
+
+def pooled(tallies: Iterable[Tally]) -> Tally:
+    """Return the tally of all these tallies' draws."""
+    index, value, times, sizes, size_times = map(
+        np.concatenate, zip(*(vars(tally).values() for tally in tallies), strict=True)
+    )
+    pairs, which = np.unique(index << 32 | value, return_inverse=True)
+    sizes, size_of = np.unique(sizes, return_inverse=True)
+    times, size_times = np.bincount(which, times), np.bincount(size_of, size_times)
+    return Tally(
+        pairs >> 32, pairs & 0xFFFFFFFF, times.astype(np.int64), sizes, size_times.astype(np.int64)
+    )
+
+
+def _begin(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Chain:
+    vars(shard).pop("chain", None)
+    corpus = shard.corpus
+    # The first shard keeps the seed, so that one shard alone is the plain chain, bit for bit.
+    seed = int(key(seed, "shard", shard.number)) if shard.number else seed
+    listed = np.zeros(len(beta), bool)  # the sparse kernel's lists have no room for others' counts
+    init = init if corpus.counts.nnz else "random"
+    shard.chain = start_chain(init, corpus, alpha, beta, seed, shard.workers, listed=listed)
+    return shard.chain
+
+
+def _rows(chain: Chain) -> np.ndarray:
+    """Return the rows of the shard's own terms. It never reads the others, and lets them lapse."""
+    return np.where(chain.corpus.frequencies > 0, chain.layout.rows, -1)
+
+
+def _start(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Change:
+    chain = _begin(shard, init, alpha, beta, seed)
+    return Change.take(chain.N, np.zeros_like(chain.N), _rows(chain))
+
+
+def _sweep(
+    shard: Shard, merged: Change, T: np.ndarray, priors: Priors | None, shuffle: bool
+) -> Change:
+    chain, rows, shard.scratch = shard.chain, _rows(shard.chain), None
+    merged.add_to(chain.N, rows)
+    chain.T[:] = T
+    if priors:
+        chain.set_priors(priors[0], chain.groups, priors[1])
+    before = chain.N.copy()
+    chain.sweep(shuffle)
+    return Change.take(chain.N, before, rows)
+
+
+def _tally(shard: Shard) -> Tally:
+    return shard.chain.document_tally()
+
+
+def _save(shard: Shard) -> tuple[np.ndarray, np.ndarray]:
+    chain = shard.chain
+    z = chain.layout.assignments(shard.workers)
+    return z.astype(np.min_scalar_type(len(chain.T) - 1)), chain.groups.astype(np.uint8)
+
+
+def _resume(
+    shard: Shard,
+    N: np.ndarray,
+    rows: np.ndarray,
+    alphas: np.ndarray,
+    beta: np.ndarray,
+    seed: int,
+    sweeps: int,
+) -> None:
+    (z, groups), shard.saved = shard.saved, None
+    chain = _begin(shard, z, alphas[0], beta, seed)
+    chain.N[chain.layout.rows], chain.sweeps = N[rows], sweeps
+    chain.set_priors(alphas, groups.astype(np.uint32), beta)

@@ -1,0 +1,234 @@
+"""DistributedLDA: TopicModel's fit, on a corpus that no one process holds."""
+
+import copy
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from ..core import checks
+from ..core.corpus import Corpus
+from ..core.fold_in import fold_in
+from ..core.progress import progress
+from ..core.random import resolve_seed, stream
+from ..core.threads import Workers
+from ..recovery.base import TopicEstimator, own_threads
+from ..recovery.dirichlet import LARGEST, SMALLEST
+from ..recovery.gibbs.estimator import LEARN_EVERY, LEARN_FROM_RANDOM
+from ..recovery.gibbs.readout import Average
+from ..recovery.gibbs.start import checked_start
+from ..recovery.journal import Journal
+from ..recovery.topic_model.averaging import average
+from ..recovery.topic_model.estimator import MAX_TOPICS
+from .chain import ShardedChain, no_documents
+from .cluster import Cluster
+from .connection import connected
+from .pool import Pool, Shard
+from .search import ShardedSearch
+from .sources import CorpusShards, Shards
+from .spectral import spectral_start
+from .terms import Terms, adopt
+
+THIN = 10  # sweeps between read-outs, when `max_iter` is given
+
+
+class DistributedLDA(TopicEstimator):
+    """LDA by Gibbs sampling over shards (AD-LDA), with `TopicModel`'s start and repairs.
+
+    `fit` takes `FileShards` or `RecipeShards`, as well as a Corpus or X. The result depends on the
+    seed and the shards, and not on the workers.
+
+    Parameters
+    ----------
+    n_components : int
+        r, at most 4,096.
+    scheduler : address, Dask client or None
+        None works through the shards in this process. It is not saved with the model.
+    n_shards : int or None
+        The parts that a Corpus or X is cut into: by default 8, or one for each 50 million tokens.
+    init : "spectral", "random" or B
+    max_iter : "auto" or int
+        "auto" repairs lost topics, and stops as `TopicModel` does. A number is plain AD-LDA: just
+        so many sweeps, with every tenth of their second half averaged.
+    alpha, beta : "auto", number or vector
+        As for `GibbsLDA`. Fixed priors and a random start need a number for `max_iter`.
+    keep_mixtures : bool
+        Bring `C_` back from `FileShards` or `RecipeShards`, at 8 r bytes a document.
+    checkpoint_every : float
+        Seconds between checkpoints on a cluster, and so about the most work that a lost shard
+        repeats. It is stretched to ten times what the last one took.
+    random_state : int or None
+    n_jobs : int or None
+        Threads in this process; -1 is every core. A worker uses all of its own.
+
+    Attributes
+    ----------
+    B_, alpha_, beta_ : ndarray
+    C_ : ndarray
+        The fold-in, as `transform` gives it. It has no columns if the mixtures were not kept.
+    shares_ : ndarray of r numbers
+        Each topic's share of the tokens.
+    census_ : dict
+        The numbers of `documents`, `terms`, `tokens`, `empty_documents` and `dropped_terms`.
+    n_iter_, n_shards_ : int
+    excess_, converged_, n_repairs_
+        With `max_iter="auto"`: as for `TopicModel`.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        *,
+        scheduler: Any = None,
+        n_shards: int | None = None,
+        init: Any = "spectral",
+        max_iter: int | str = "auto",
+        alpha: Any = "auto",
+        beta: Any = "auto",
+        keep_mixtures: bool = False,
+        checkpoint_every: float = 60,
+        random_state: Any = None,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_components = n_components
+        self.scheduler = scheduler
+        self.n_shards = n_shards
+        self.init = init
+        self.max_iter = max_iter
+        self.alpha = alpha
+        self.beta = beta
+        self.keep_mixtures = keep_mixtures
+        self.checkpoint_every = checkpoint_every
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit to FileShards, RecipeShards, a Corpus or X (n × d). `y` is ignored."""
+        if isinstance(X[0] if isinstance(X, list) and X else X, str | os.PathLike):
+            raise ValueError("X must be counts; for files pass FileShards(paths)")
+        if not isinstance(X, Shards):
+            return super().fit(X)
+        if self.n_shards not in (None, X.n_shards):
+            raise ValueError(
+                f"n_shards={self.n_shards!r}, but X has {X.n_shards:,}; give it to "
+                f"{type(X).__name__} instead"
+            )
+        with own_threads(self.n_jobs) as workers:
+            terms = self._fit_shards(X, workers, self.keep_mixtures)
+        self.vocabulary_, self.tokenizer_ = terms.vocabulary, terms.tokenizer
+        self.fingerprint_ = None
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the fitted model to one file, without `scheduler`: a file must not pick a host."""
+        TopicEstimator.save(copy.copy(self).set_params(scheduler=None), path)
+
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        self._fit_shards(CorpusShards(corpus, self.n_shards), workers, keep_mixtures=True)
+
+    def _fit_shards(self, shards: Shards, workers: Workers, keep_mixtures: bool) -> Terms:
+        r, searching = self._checked()
+        seed = resolve_seed(self.random_state, "random_state")
+        with self._pool(shards, workers) as pool, progress("DistributedLDA", None, "sweep") as bar:
+            terms = shards.terms(pool)
+            frequencies, census = adopt(pool, terms)
+            d, n = census["terms"], census["documents"] * keep_mixtures
+            what = f"n_components={r:,} with d={d:,}, {len(pool):,} shards and {n:,} mixtures kept"
+            here = 4 * len(pool) * (self.scheduler is None)
+            checks.fits_in_memory(what, r * ((48 + here) * d + 16 * n))
+            priors = _prior("alpha", self.alpha, r, 0.1), _prior("beta", self.beta, d, 0.01)
+            init, spare = self.init, 0
+            if not isinstance(init, str):
+                init = checked_start(init, no_documents(d), r)
+            elif init == "spectral":
+                init, spare = spectral_start(pool, frequencies, r, seed, workers)
+            if searching:
+                search = ShardedSearch(pool, init, seed, workers, bar)
+                mean, found = _search(search, r, spare)
+                chain = search.chain
+            else:
+                init = init if isinstance(init, str) else _widened(init, frequencies, r, seed)
+                chain = ShardedChain(pool, init, *priors, seed, workers)
+                mean = self._sweep(chain, bar)
+                found = {"alpha_": chain.alphas[0], "n_iter_": chain.sweeps}
+            B, mixtures = mean.estimate()[0], [np.zeros((0, r))]
+            if keep_mixtures:
+                mixtures = pool.ask(_fold_in, B, found["alpha_"])
+        for name in ("excess_", "converged_", "n_repairs_"):  # of an earlier fit
+            vars(self).pop(name, None)
+        vars(self).update(found)
+        self.B_, self.C_, self.beta_ = B, np.vstack(mixtures).T, chain.beta
+        self.shares_, self.census_, self.n_shards_ = chain.T / chain.T.sum(), census, len(pool)
+        return terms
+
+    def _checked(self) -> tuple[int, bool]:
+        """Check what can be checked before any shard is read; return r, and whether to search."""
+        r = checks.whole("n_components", self.n_components, 1, MAX_TOPICS)
+        checks.number("checkpoint_every", self.checkpoint_every)
+        if not isinstance(self.keep_mixtures, bool | np.bool_):
+            raise ValueError(f"keep_mixtures must be True or False; got {self.keep_mixtures!r}")
+        plain = [n for n in ("alpha", "beta") if not checks.is_auto(n, getattr(self, n))]
+        if isinstance(self.init, str):
+            plain += ["init"] * (checks.choice("init", self.init, ["spectral", "random"]) == "random")
+        if not (searching := checks.is_auto("max_iter", self.max_iter)):
+            checks.whole("max_iter", self.max_iter)
+        elif plain:
+            raise ValueError(
+                f"with this {plain[0]}, set max_iter to a number of sweeps; max_iter='auto' "
+                "learns the priors, and starts from topics"
+            )
+        return r, searching
+
+    @contextmanager
+    def _pool(self, shards: Shards, workers: Workers) -> Iterator[Pool]:
+        if self.scheduler is None:
+            yield Pool(shards.sources(), workers)
+            return
+        with (
+            connected(self.scheduler) as client,
+            closing(Cluster(shards.sources(), client, self.checkpoint_every)) as cluster,
+        ):
+            yield cluster
+
+    def _sweep(self, chain: ShardedChain, bar: Any) -> Average:
+        """Run `max_iter` sweeps, learning the priors when `GibbsLDA` would."""
+        last, mean = int(self.max_iter), Average.empty(*chain.corpus.shape, len(chain.T))
+        steps = 20 * isinstance(self.alpha, str), 5 * isinstance(self.beta, str)
+        at_random = isinstance(self.init, str) and self.init == "random"
+        for sweep in range(1, last + 1):
+            chain.sweep()
+            bar.update()
+            if any(steps) and sweep >= LEARN_FROM_RANDOM * at_random and sweep % LEARN_EVERY == 0:
+                chain.learn(*steps)
+            if sweep > last // 2 and (last - sweep) % THIN == 0:
+                mean.add(chain)
+        return mean
+
+
+def _search(search: ShardedSearch, r: int, spare: int) -> tuple[Average, dict[str, Any]]:
+    search.settle(r)
+    search.repair(Journal(), spare)
+    mean, converged = average(search, Journal())
+    return mean, {
+        "alpha_": search.alpha(),
+        "n_iter_": search.sweeps,
+        "excess_": search.excess,
+        "converged_": converged,
+        "n_repairs_": search.repairs,
+    }
+
+
+def _prior(name: str, value: Any, size: int, start: float) -> np.ndarray:
+    return checks.vector(name, start if isinstance(value, str) else value, size, SMALLEST, LARGEST)
+
+
+def _widened(B: np.ndarray, frequencies: np.ndarray, r: int, seed: int) -> np.ndarray:
+    """Make B up to r topics, with noisy copies of the corpus mean."""
+    rest = frequencies[:, None] * stream(seed, "rest").exponential(size=(len(B), r - B.shape[1]))
+    return np.hstack([B, rest / rest.sum(axis=0)])
+
+
+def _fold_in(shard: Shard, B: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    return fold_in(shard.corpus.counts, B, alpha, shard.workers)
