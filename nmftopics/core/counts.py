@@ -1,14 +1,17 @@
 """Turn what users pass as X into a checked CSR array that kernels can index blindly."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from . import checks
+from .threads import spans
 
 MAX_SIDE = 2**31 - 1
 MAX_COUNT = 2**53
+BLOCK = 2**22  # numbers in one of `row_blocks`
 A_FOR_X = "wrap it with Corpus.from_term_document(A, m)"
 
 
@@ -70,6 +73,17 @@ def columns_sum_to_one(X: sparse.csr_array) -> bool:
     """Tell whether every nonempty column sums to 1, as in A."""
     sums = X.sum(axis=0)
     return bool(np.all(np.abs(sums[sums > 0] - 1) < checks.SUM_TOLERANCE))
+
+
+def row_blocks(X: sparse.csr_array, width: int) -> Iterator[tuple[slice, sparse.csr_array]]:
+    """Yield runs of documents with their counts, for work that makes `width` numbers for each.
+
+    On all of X, such work would hold n × width numbers, and SciPy a float64 copy of the counts.
+    """
+    work = X.indptr + np.arange(len(X.indptr)) * width
+    runs = spans(work, 1 + work[-1] // BLOCK)
+    for rows in runs:
+        yield rows, X[rows] if len(runs) > 1 else X
 
 
 def _check_shape(name: str, shape: tuple[int, int]) -> None:

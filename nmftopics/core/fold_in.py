@@ -1,5 +1,7 @@
 """Fold-in: the mixtures of documents under a fixed B."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -28,23 +30,39 @@ def fold_in(
     """
     n, r = X.shape[0], B.shape[1]
     checks.fits_in_memory(f"mixtures of {n:,} documents over {r:,} topics", 8 * n * r)
-    rows, prior = unit_rows(B), pad(np.maximum(alpha, 1e-12)[None])[0]
-    mixtures = np.empty((n, r))
+    with progress("fold-in", n, "doc") as bar:
+        return folder(B, alpha, workers, bar.update, max_passes)(X)
 
-    def fold(span: slice) -> None:
+
+def folder(
+    B: np.ndarray,
+    alpha: np.ndarray,
+    workers: Workers,
+    done: Callable[[int], object],
+    max_passes: int = MAX_PASSES,
+) -> Callable[[sparse.csr_array], np.ndarray]:
+    """Return `fold_in` as a function of X, for documents that come in blocks.
+
+    `done` is told how many more documents are finished.
+    """
+    r, rows, prior = B.shape[1], unit_rows(B), pad(np.maximum(alpha, 1e-12)[None])[0]
+
+    def fold(X: sparse.csr_array, span: slice, out: np.ndarray) -> None:
         indptr = X.indptr[span.start : span.stop + 1].astype(np.int64)
         entries = slice(indptr[0], indptr[-1])
         q = padded(int(np.diff(indptr).max()) + 2, r)
         terms, weights = X.indices[entries].astype(np.int32), X.data[entries].astype(np.float32)
-        out = mixtures[span]
         _soft_counts(indptr - indptr[0], terms, weights, rows, prior, q, max_passes, out)
         out += alpha
         out /= out.sum(axis=1, keepdims=True)
-        bar.update(len(out))
+        done(len(out))
 
-    with progress("fold-in", n, "doc") as bar:
-        workers.map(fold, spans(X.indptr, 1 + X.nnz * (r + 64) // 2**22))
-    return mixtures
+    def fold_all(X: sparse.csr_array) -> np.ndarray:
+        mixtures, pieces = np.empty((X.shape[0], r)), spans(X.indptr, 1 + X.nnz * (r + 64) // 2**22)
+        workers.map(lambda span: fold(X, span, mixtures[span]), pieces)
+        return mixtures
+
+    return fold_all
 
 
 def unit_rows(B: np.ndarray) -> np.ndarray:

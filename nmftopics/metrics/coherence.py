@@ -45,11 +45,13 @@ def coherence(
     else:
         B, words = topics_of(model, vocabulary)
         d, tops = len(B), [top[B[top, t] > 0] for t, top in enumerate(top_terms(B, k))]
-    present = sparse.csc_array(aligned(corpus, words, d, "the model") > 0, dtype=np.int64)
-    seen, per_topic = np.diff(present.indptr) > 0, np.full(len(tops), np.nan)
+    used = np.unique(np.concatenate([np.zeros(0, int), *tops]))
+    present = sparse.csc_array(aligned(corpus, words, d, "the model")[:, used] > 0, dtype=np.int64)
+    seen, per_topic = np.zeros(d, bool), np.full(len(tops), np.nan)
+    seen[used] = np.diff(present.indptr) > 0
     for t, top in enumerate(tops):
         if seen[top].sum() > 1:
-            columns = present[:, top[seen[top]]]
+            columns = present[:, np.searchsorted(used, top[seen[top]])]
             together = (columns.T @ columns).toarray()
             per_topic[t] = _npmi(together / len(corpus)) if npmi else _umass(together)
     absent = dict.fromkeys(int(i) for top in tops for i in top[~seen[top]])
@@ -64,7 +66,7 @@ def coherence(
 
 def top_terms(B: np.ndarray, k: int) -> np.ndarray:
     """Return each topic's k likeliest terms, as r × k; ties go to the earlier term."""
-    return np.array([np.argsort(-topic, kind="stable")[:k] for topic in B.T])
+    return np.array([np.argsort(-topic, kind="stable")[:k].copy() for topic in B.T])
 
 
 def _npmi(P: np.ndarray) -> float:

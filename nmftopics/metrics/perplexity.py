@@ -10,8 +10,10 @@ from scipy import sparse
 from ..core import checks
 from ..core.alignment import aligned
 from ..core.corpus import Corpus
-from ..core.fold_in import fold_in
+from ..core.counts import row_blocks
+from ..core.fold_in import folder
 from ..core.jit import kernel
+from ..core.progress import progress
 from ..core.random import bits
 from ..core.threads import Workers, spans
 from .scores import Score, is_training, topics_of
@@ -48,10 +50,10 @@ def perplexity(
             C = checks.stochastic("mixtures", mixtures)
             if C.shape != (shape := (B.shape[1], len(corpus))):
                 raise ValueError(f"mixtures must have shape r × n = {shape}; got {C.shape}")
-            logs, tokens = log_probabilities(X, smoothed(B), C.T, workers), X.sum(axis=1)
+            logs, tokens = log_probabilities(X, smoothed(B), C.T, workers), X.data
     score = Score(math.exp(-logs.sum() / tokens.sum()))
     score.on_training, score.tokens = is_training(model, corpus), int(tokens.sum())
-    score.unknown_tokens = int(corpus.lengths.sum() - X.sum())
+    score.unknown_tokens = int(corpus.lengths.sum() - X.data.sum())
     known, present = (
         set(words or ()),
         zip(corpus.vocabulary or (), corpus.frequencies, strict=False),
@@ -65,14 +67,22 @@ def completion(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the log probability of each document's scored half, and that half's length."""
     B, r = smoothed(B), B.shape[1]
-    seen, unseen = halves(X)
-    mixtures = fold_in(seen, B, np.full(r, min(0.1, 5 / r)) if alpha is None else alpha, workers)
-    return log_probabilities(unseen, B, mixtures, workers), unseen.sum(axis=1)
+    alpha = np.full(r, min(0.1, 5 / r)) if alpha is None else alpha
+    logs, tokens = [], []
+    with progress("Perplexity", X.shape[0], "doc") as bar:
+        fold = folder(B, alpha, workers, bar.update)
+        for _, block in row_blocks(X, r):
+            seen, unseen = halves(block)
+            logs.append(log_probabilities(unseen, B, fold(seen), workers))
+            tokens.append(unseen.sum(axis=1))
+    return np.concatenate(logs), np.concatenate(tokens)
 
 
 def smoothed(B: np.ndarray) -> np.ndarray:
     """Return B without zeros, one of which would make the perplexity infinite."""
-    return (1 - SMOOTHING) * B + SMOOTHING / len(B)
+    mixed = np.multiply(B, 1 - SMOOTHING, order="C")  # the order that `_score` reads
+    mixed += SMOOTHING / len(B)
+    return mixed
 
 
 def halves(X: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -93,14 +103,11 @@ def log_probabilities(
     X: sparse.csr_array, B: np.ndarray, mixtures: np.ndarray, workers: Workers
 ) -> np.ndarray:
     """Return Σ_i X[j, i] ln (B c_j)_i for each document; `mixtures` is n × r."""
-    B, mixtures, logs = (
-        np.ascontiguousarray(B),
-        np.ascontiguousarray(mixtures),
-        np.zeros(len(mixtures)),
-    )
+    B, logs = np.ascontiguousarray(B), np.zeros(len(mixtures))
 
     def score(s: slice) -> None:
-        _score(X.indptr[s.start : s.stop + 1], X.indices, X.data, B, mixtures[s], logs[s])
+        own = np.ascontiguousarray(mixtures[s])
+        _score(X.indptr[s.start : s.stop + 1], X.indices, X.data, B, own, logs[s])
 
     workers.map(score, spans(X.indptr, 1 + X.nnz * (B.shape[1] + 16) // 2**22))
     return logs

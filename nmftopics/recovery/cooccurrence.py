@@ -8,6 +8,7 @@ from scipy import sparse
 
 from ..core import checks
 from ..core.corpus import Corpus
+from ..core.counts import row_blocks
 from ..core.jit import kernel
 from ..core.random import stream
 from ..core.simd import LANES, load, pad, padded, splat, store
@@ -161,12 +162,18 @@ def heldout_spectrum(corpus: Corpus, k: int, seed: int, workers: Workers) -> np.
     train, test = corpus[corpus.lengths > 1].split(0.5, seed)
     top = spectrum(Cooccurrence(train, workers), k, seed)
     V = top.vectors[:, :k] * top.scale[:, None]
-    X, w = test.counts, 1 / (test.lengths[:, None] - 1)
-    Y = X @ V
-    H = Y.T @ (Y * w) - V.T @ (V * (X.T @ w))
-    errors = np.maximum(np.linalg.norm((Y**2 - X @ V**2) * w, axis=0), 1e-300)
-    squares = Y**2 * w
-    variances, scores = squares.T @ squares / 2, np.zeros(len(H))  # of H, off its diagonal
+    del train
+    H, variances = np.zeros((2, V.shape[1], V.shape[1]))  # the variances are H's, off its diagonal
+    errors, diagonal, V2 = np.zeros(len(H)), np.zeros((len(V), 1)), V**2
+    for rows, X in row_blocks(test.counts, k):
+        Y, w = X @ V, 1 / (test.lengths[rows, None] - 1)
+        H += Y.T @ (Y * w)
+        diagonal += X.T @ w
+        errors += (((Y**2 - X @ V2) * w) ** 2).sum(axis=0)
+        squares = Y**2 * w
+        variances += squares.T @ squares / 2
+    H -= V.T @ (V * diagonal)
+    errors, scores = np.maximum(np.sqrt(errors), 1e-300), np.zeros(len(H))
     plain = np.diag(H).copy()  # the correction below may only lower a score
     for l in range(len(H)):
         scores[l] = min(H[l, l], plain[l]) / errors[l]

@@ -31,7 +31,7 @@ class Tally:
     def of_columns(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
         """Tally int32 counts with one draw in each column, such as term-topic counts."""
         blocks = even_spans(len(counts), min(4096, 2**20 // counts.shape[1]))
-        parts = workers.map(lambda rows: _tally(counts[rows], rows.start), blocks)
+        parts = workers.map(lambda rows: _tally(counts[rows], rows.start).copy(), blocks)
         index, value, times = np.concatenate(parts, axis=1)
         return cls(index, value, times, *np.unique(sizes, return_counts=True))
 
@@ -39,7 +39,7 @@ class Tally:
     def of_rows(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
         """Tally counts with one draw in each row, such as document-topic counts."""
         parts = workers.map(
-            lambda rows: _tally(counts[rows].T.astype(np.int32, order="C"), 0),
+            lambda rows: _tally(counts[rows].T.astype(np.int32, order="C"), 0).copy(),
             even_spans(len(counts), 2**17 // counts.shape[1]),
         )
         index, value, times = np.concatenate(parts, axis=1)
@@ -68,7 +68,10 @@ class Tally:
 
 @kernel
 def _tally(counts: np.ndarray, offset: int) -> np.ndarray:
-    """Return the rows index, value and times for each row's nonzero counts."""
+    """Return the rows index, value and times for each row's nonzero counts.
+
+    They are a view of a far larger array, so copy them to keep them.
+    """
     nonzero = 0
     for i in range(len(counts)):
         for k in range(counts.shape[1]):

@@ -3,18 +3,22 @@
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
+from ..core.counts import row_blocks
 from ..core.threads import even_spans
 from .cooccurrence import Cooccurrence, Spectrum, embed
 
 
 def sampling_noise(Q: Cooccurrence, top: Spectrum) -> np.ndarray:
     """Return the expected squared error of each term's point, which is a mean of documents."""
-    lengths = Q.X.sum(axis=1)
-    documents = embed(Q.X, top) / top.values**0.5 / np.maximum(lengths, 1)[:, None]
-    documents[lengths < 2] = 0
+    sums, squares = np.zeros(top.vectors.shape), np.zeros(len(Q.p))
+    for _, X in row_blocks(Q.X, len(top.values)):
+        lengths = X.sum(axis=1)
+        documents = embed(X, top) / top.values**0.5 / np.maximum(lengths, 1)[:, None]
+        documents[lengths < 2] = 0
+        sums += X.T @ documents
+        squares += X.T @ row_norms(documents, squared=True)
     tokens = np.maximum(Q.p * Q.tokens, 1)
-    spread = Q.X.T @ row_norms(documents, squared=True) / tokens
-    spread = np.maximum(spread - row_norms(Q.X.T @ documents, squared=True) / tokens**2, 0)
+    spread = np.maximum(squares / tokens - row_norms(sums, squared=True) / tokens**2, 0)
     # One more document of the usual spread, since a single one shows none.
     support = np.maximum(Q.support, 1)
     return (spread + Q.p @ spread / support) / support

@@ -12,11 +12,12 @@ from ..io.output import output
 
 KIND = "model"
 # Private attributes stay out of files, but for those that a Gibbs chain needs to resume.
-PRIVATE = ("_evidence", "_topic_sums", "_mixture_sums", "_B_variance", "_C_variance")
+PRIVATE = ("_evidence", "_topic_sums", "_mixture_sums", "_alpha_sums", "_B_variance", "_C_variance")
 
 
 def fitted_state(model: Any) -> dict[str, Any]:
     """Return the attributes that fitting set."""
+    getattr(model, "C_", None)  # GibbsLDA may form it on first use
     return _fitted(vars(model))
 
 

@@ -1,6 +1,7 @@
 """The state of a collapsed Gibbs chain, and its sweep."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.special import gammaln, softmax
@@ -93,20 +94,25 @@ class Chain:
             np.log(rng.standard_gamma(shapes + 1)) - rng.standard_exponential(shapes.shape) / shapes
         )
         self.assign(
-            softmax(logs, axis=0), rng.standard_gamma(self.M[:, :r] + self.alphas[self.groups])
+            softmax(logs, axis=0),
+            lambda s: rng.standard_gamma(self.M[s, :r] + self.alphas[self.groups[s]]),
         )
         self.sweeps += 1
 
-    def assign(self, B: np.ndarray, mixtures: np.ndarray) -> None:
-        """Draw every token's topic afresh, with probability ∝ B[i, k] mixtures[j, k]."""
-        rows, documents, r = unit_rows(B[self.layout.terms]), pad(mixtures), len(self.T)
+    def assign(self, B: np.ndarray, mixtures: Callable[[slice], np.ndarray]) -> None:
+        """Draw every token's topic afresh, with probability ∝ B[i, k] times its document's c_k.
 
-        def draw(piece: Piece) -> None:
-            stream, partial = key(self.seed, "assign", self.sweeps, piece.name), padded(1, r)[0]
-            draw_topics(piece.tokens, stream, rows, documents, r, partial)
-            draw_topics(piece.listed, ~stream, rows, documents, r, partial)
+        `mixtures` is asked for one run of documents at a time, in order, so C is never held.
+        """
+        rows, r = unit_rows(B[self.layout.terms]), len(self.T)
 
-        self.workers.map(draw, [piece for pieces in self.layout.rounds for piece in pieces])
+        def draw(documents: np.ndarray, first: int, piece: Piece) -> None:
+            stream, sums = key(self.seed, "assign", self.sweeps, piece.name), padded(1, r)[0]
+            draw_topics(piece.tokens, stream, rows, documents, first, r, sums)
+            draw_topics(piece.listed, ~stream, rows, documents, first, r, sums)
+
+        for strip, pieces in self.layout.strips():
+            self.workers.map(partial(draw, pad(mixtures(strip)), strip.start), pieces)
         self.T[:] = self._N[:] = self.M[:] = 0
         self._recount()
 

@@ -43,15 +43,21 @@ def pick(partial: np.ndarray, width: np.uint64, mass: object, target: np.float32
 
 @kernel
 def draw_topics(
-    tokens: np.ndarray, key: np.uint64, B: np.ndarray, C: np.ndarray, r: int, partial: np.ndarray
+    tokens: np.ndarray,
+    key: np.uint64,
+    B: np.ndarray,
+    C: np.ndarray,
+    first: int,
+    r: int,
+    partial: np.ndarray,
 ) -> None:
-    """Draw each token's topic with probability ∝ B[row, k] C[document, k]."""
+    """Draw each token's topic with probability ∝ B[row, k] C[document - first, k]."""
     width = B.shape[1]
     for t in range(len(tokens)):
         j, i, old = unpack(tokens[t])
         mass = splat(0)
         for k in range(0, width, LANES):
-            mass = mass + load(B, (i, k)) * load(C, (j, k))
+            mass = mass + load(B, (i, k)) * load(C, (j - np.uint64(first), k))
             store(partial, k, mass)
         new = pick(partial, np.uint64(width), mass, total(mass) * uniform(bits(key, t)))
         tokens[t] ^= old ^ new if new < r else np.uint64(0)

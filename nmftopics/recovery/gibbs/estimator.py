@@ -1,7 +1,7 @@
 """GibbsLDA: the sampler as an estimator."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..base import TopicEstimator, check_outputs_fit
 from ..dirichlet import LARGEST, SMALLEST
 from .chain import Chain
 from .layout import MAX_TOPICS
-from .readout import Average, Readout
+from .readout import Average, Readout, normalised
 from .schedule import Schedule
 from .start import start_chain
 
@@ -58,7 +58,7 @@ class GibbsLDA(TopicEstimator):
     order : "fixed" or "random"
         The order in which the collapsed sampler visits tokens. "random" is several times slower.
     spread : bool
-        Also keep the posterior standard deviations, which doubles the estimate's memory.
+        Also keep the posterior standard deviations, which take about twice the means' memory.
     callback : function or None
         Called with each `Readout`. Returning True stops the run.
     warm_start : bool
@@ -70,7 +70,7 @@ class GibbsLDA(TopicEstimator):
     Attributes
     ----------
     B_, C_ : ndarray
-        Means of the read-outs.
+        Means of the read-outs. A large `C_` is formed on first use, from exact sums of counts.
     alpha_, beta_ : ndarray
     log_likelihood_ : ndarray
         ln p(tokens, z) after each sweep.
@@ -94,6 +94,8 @@ class GibbsLDA(TopicEstimator):
     _evidence: float | None
     _topic_sums: np.ndarray
     _mixture_sums: np.ndarray
+    _count_sums: np.ndarray
+    _alpha_sums: Any = 0.0
     _B_variance: np.ndarray
     _C_variance: np.ndarray
 
@@ -134,6 +136,13 @@ class GibbsLDA(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @cached_property
+    def C_(self) -> np.ndarray:  # type: ignore[override]
+        """The mean mixtures, r × n. They take four times the memory of the sums they replace."""
+        C = normalised(self._count_sums, self._alpha_sums, self._mixture_sums).T
+        del self._count_sums
+        return C
+
     @property
     def B_std_(self) -> np.ndarray:
         """The posterior standard deviation of each entry of B."""
@@ -167,7 +176,8 @@ class GibbsLDA(TopicEstimator):
             schedule.burn_in = self.burn_in_ if automatic else burn_in
             same = (self.burn_in_, bool(self._B_variance.size)) == (schedule.burn_in, self.spread)
             if same and self.n_readouts_:
-                average.restore(self.B_, self.C_, (self._topic_sums, self._mixture_sums))
+                sums = self._topic_sums, self._mixture_sums
+                average.restore(self.B_, self.C_, sums, self._alpha_sums)
                 average.B_variance[:], average.C_variance[:] = self._B_variance, self._C_variance
                 average.count = self.n_readouts_
         self.stop_reason_ = self._run(chain, schedule, average, trace)
@@ -184,8 +194,16 @@ class GibbsLDA(TopicEstimator):
         del chain  # each result takes the memory of what is no longer needed
         self.assignments_ = layout.assignments(workers)
         del layout
-        self.B_, self.C_ = average.estimate()
-        self._topic_sums, self._mixture_sums = average.sums()
+        self._keep(average)
+
+    def _keep(self, average: Average) -> None:
+        for name in ("C_", "_count_sums"):  # of an earlier fit
+            vars(self).pop(name, None)
+        if average.counted:
+            self.B_, self._count_sums = average.topics(), average.C
+        else:
+            self.B_, self.C_ = average.estimate()
+        (self._topic_sums, self._mixture_sums), self._alpha_sums = average.sums(), average.alpha
         self._B_variance, self._C_variance = average.B_variance, average.C_variance
 
     def _start(self, corpus: Corpus, r: int, resumed: bool, workers: Workers) -> Chain:

@@ -4,6 +4,7 @@ Documents and terms are each cut into P blocks, so that P threads can work on pa
 that share no row of counts. A token is one 64-bit word: document, term's row, topic.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -112,6 +113,10 @@ class Layout:
         for shift in range(blocks):
             lanes = (cells[(b + shift) % blocks][b] for b in range(blocks))
             self.rounds += zip_longest(*lanes, fillvalue=idle)
+
+    def strips(self) -> Iterator[tuple[slice, list[Piece]]]:
+        """Yield runs of documents, each with the pieces that hold its tokens."""
+        return zip(self._strips, self._pieces, strict=True)
 
     def assignments(self, workers: Workers) -> np.ndarray:
         """Return each token's topic: by document, then by term."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...core import checks
 from ...core.corpus import Corpus
-from ...core.fold_in import fold_in
+from ...core.fold_in import folder
+from ...core.progress import progress
 from ...core.random import stream
 from ...core.threads import Workers
 from .chain import Chain
@@ -57,4 +58,6 @@ def checked_start(B: Any, corpus: Corpus, r: int) -> np.ndarray:
 def restart(chain: Chain, B: np.ndarray) -> None:
     """Draw each token's topic from B and its document's rough fold-in."""
     B = B + 1e-6 / len(B)  # a term that B lacks follows its document
-    chain.assign(B, fold_in(chain.corpus.counts, B, chain.alphas[0], chain.workers, max_passes=4))
+    with progress("fold-in", len(chain.corpus), "doc") as bar:
+        fold = folder(B, chain.alphas[0], chain.workers, bar.update, max_passes=4)
+        chain.assign(B, lambda documents: fold(chain.corpus.counts[documents]))

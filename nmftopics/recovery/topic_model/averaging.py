@@ -21,7 +21,8 @@ def average(search: Search, journal: Journal) -> tuple[Average, bool]:
     del window
     while True:
         journal.note(search.state, average=(stop, size, vars(last)))
-        before, last = last, search.mean(min(size, stop - search.sweeps))
+        before = last  # frees the window before it, so that only two are ever held
+        last = search.mean(min(size, stop - search.sweeps))
         limit = STEADY if search.chain.alphas.sum() < DIFFUSE else STEADY / 1.5  # slower to move
         steady = drift(before.B, last.B, search.chain.T) < limit
         size = size * 3 // 2

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ...core.corpus import Corpus
+from ...core.counts import row_blocks
 from ...core.random import stream
 from ...core.threads import Workers
 from ..pure_model import refine
@@ -14,7 +15,10 @@ from .residuals import SUSPECT, residuals
 def pure_estimate(
     corpus: Corpus, B: np.ndarray, C: np.ndarray, seed: int, workers: Workers
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """Return B and C under one topic a document, or None if the corpus speaks against that."""
+    """Return B and C under one topic a document, or None if the corpus speaks against that.
+
+    The new C is written over the given one.
+    """
     r, m = B.shape[1], corpus.lengths
 
     def suspect_share(labels: np.ndarray) -> float:
@@ -26,20 +30,25 @@ def pure_estimate(
     if r == 1 or suspect_share(labels := C.argmax(axis=0)) > 0.8:
         return None
     fit = refine(corpus, labels, r, workers)
-    mixtures = softmax(fit.scores, axis=1)
-    N = corpus.counts.T @ mixtures
+    N, certainty = np.zeros(B.shape), np.empty(len(m))
+    for rows, X, scores in fit.scores():
+        mixtures = softmax(scores, axis=1)
+        N += X.T @ mixtures
+        certainty[rows] = mixtures.max(axis=1)
     pure = smoothed(N, fit.beta)
     # The tests have power only if documents are long enough to place. Otherwise the pure model
     # is accepted only where it changes little.
-    placed = mixtures.max(axis=1) @ m > 0.97 * m.sum() and m.sum() >= 10 * np.count_nonzero(m)
+    placed = certainty @ m > 0.97 * m.sum() and m.sum() >= 10 * np.count_nonzero(m)
     close = np.abs(pure - B).sum() <= 0.5 * counting_error(pure, N.sum(axis=0))
     plausible = placed or (close and C.max(axis=0) @ m > 0.8 * m.sum())
     if not plausible or scatter(corpus, N, fit.labels) > 3 or suspect_share(fit.labels) > 0.1:
         return None
+    for rows, _, scores in fit.scores():
+        C[:, rows] = softmax(scores, axis=1).T
     # Half of the counts judge which smoothing suits this corpus.
     half = stream(seed, "smoothing").binomial(np.rint(N).astype(np.int64), 0.5)
     gain = np.sum((np.rint(N) - half) * np.log(pooled(half) / smoothed(half, fit.beta)))
-    return pooled(N) if gain > 0 else pure, mixtures.T
+    return pooled(N) if gain > 0 else pure, C
 
 
 def scatter(corpus: Corpus, N: np.ndarray, labels: np.ndarray) -> float:
@@ -48,14 +57,14 @@ def scatter(corpus: Corpus, N: np.ndarray, labels: np.ndarray) -> float:
     A term is placed at its shares among the topics. In a pure document, two tokens' offsets from
     the cluster's mean are independent, so their product has mean 0.
     """
-    X, m = corpus.counts, corpus.lengths
     places = N / np.maximum(N.sum(axis=1, keepdims=True), 1e-12)
-    means = (N.T @ places / np.maximum(N.sum(axis=0), 1e-12)[:, None])[labels]
-    sums = X @ places
-    with_itself = X @ (places**2).sum(axis=1) + (means * (m[:, None] * means - 2 * sums)).sum(
-        axis=1
-    )
-    pairs = (((sums - m[:, None] * means) ** 2).sum(axis=1) - with_itself) / np.maximum(m - 1, 1)
+    centres = N.T @ places / np.maximum(N.sum(axis=0), 1e-12)[:, None]
+    squares, pairs = (places**2).sum(axis=1), np.empty(len(corpus))
+    for rows, X in row_blocks(corpus.counts, len(centres)):
+        m, means, sums = corpus.lengths[rows, None], centres[labels[rows]], X @ places
+        with_itself = X @ squares + (means * (m * means - 2 * sums)).sum(axis=1)
+        pairs[rows] = ((sums - m * means) ** 2).sum(axis=1) - with_itself
+    pairs /= np.maximum(corpus.lengths - 1, 1)
     return float(pairs.sum() / max(np.linalg.norm(pairs), 1e-6))
 
 

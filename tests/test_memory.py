@@ -1,0 +1,121 @@
+"""Work on a large corpus goes by blocks, in narrow types, and gives what it would give whole."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import nmftopics as nt
+from nmftopics.core import counts
+from nmftopics.core.threads import Workers
+from nmftopics.recovery.cooccurrence import Cooccurrence, heldout_spectrum, spectrum
+from nmftopics.recovery.gibbs import readout
+from nmftopics.recovery.gibbs.readout import Average
+from nmftopics.recovery.gibbs.start import restart, start_chain
+from nmftopics.recovery.shrinkage import sampling_noise
+from nmftopics.recovery.topic_model.purity import pure_estimate
+
+D, R, N = 400, 64, 20_000
+DATA = nt.generate("idealized", d=D, r=R, n=N, m=12, seed=0)
+CORPUS, ONE_C = DATA.corpus, DATA.C.nbytes
+SMALL = nt.generate("lda", d=80, r=4, n=300, m=40, seed=0).corpus
+
+
+def traced(work):
+    """Return the result of `work`, and the most bytes that it held."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def noise():
+    Q = Cooccurrence(CORPUS, Workers())
+    return sampling_noise(Q, spectrum(Q, R, 0).top(R))
+
+
+def purity(C=DATA.C.copy(order="F")):  # noqa: B008 - it is written over
+    return pure_estimate(CORPUS, DATA.B, C, 0, Workers())[0]
+
+
+@pytest.mark.parametrize(
+    ("work", "share"),
+    [
+        (lambda: nt.perplexity(DATA.B, CORPUS, n_jobs=1), 0.2),
+        (lambda: heldout_spectrum(CORPUS, R, 0, Workers()), 0.5),
+        (noise, 0.4),
+        (purity, 0.5),
+    ],
+    ids=["perplexity", "held-out spectrum", "sampling noise", "purity"],
+)
+def test_blocks_change_no_result_and_hold_no_C(work, share, monkeypatch):
+    whole = work()
+    monkeypatch.setattr(counts, "BLOCK", 2**14)
+    in_blocks, peak = traced(work)
+    np.testing.assert_allclose(in_blocks, whole, rtol=1e-7)
+    assert peak < share * ONE_C
+
+
+def test_coherence_copies_only_the_top_words():
+    corpus = nt.generate("lda", d=5000, r=2, n=2000, m=200, beta=1, seed=0).corpus
+    B = np.full((5000, 2), 1 / 5000)
+    assert traced(lambda: nt.coherence(B, corpus))[1] < corpus.counts.data.nbytes / 2
+
+
+def test_a_start_from_B_holds_no_C():
+    chain = start_chain(DATA.B, CORPUS, np.full(R, 0.1), np.full(D, 0.01), 0, Workers(), 16)
+    assert traced(lambda: restart(chain, DATA.B))[1] < 0.3 * ONE_C
+    assert (chain.M.argmax(axis=1) == DATA.document_labels).all()
+
+
+def test_a_tally_keeps_only_its_distinct_counts():
+    corpus = nt.generate("lda", d=D, r=2, n=N, m=100, seed=0).corpus
+    chain = start_chain("random", corpus, np.full(R, 0.1), np.full(D, 0.01), 0, Workers())
+    chain.document_tally()
+    assert traced(chain.document_tally)[1] < 0.5 * ONE_C
+
+
+def test_a_large_fit_forms_C_only_when_asked(monkeypatch):
+    monkeypatch.setattr(readout, "LARGE", 0)
+    model = nt.GibbsLDA(256, max_iter=3, burn_in=0, thin=1, random_state=0, n_jobs=1)
+    earlier = model.fit(SMALL).C_
+    peak = traced(lambda: model.fit(CORPUS))[1]
+    assert peak < 0.8 * model.C_.nbytes
+    assert (earlier.shape, model.C_.shape) == ((256, 300), (256, N))
+
+
+@pytest.mark.parametrize(("alpha", "tolerance"), [(0.1, 1e-12), ("auto", 1e-3)])
+def test_sums_of_counts_give_the_mean_and_survive_a_file(alpha, tolerance, monkeypatch, tmp_path):
+    X = np.vstack([SMALL.counts.toarray(), np.full(80, 500), np.zeros(80)])  # one sum passes 2¹⁶
+
+    def gibbs(sweeps):
+        settings = {"burn_in": 55, "thin": 1, "tol": None, "warm_start": True, "random_state": 0}
+        return nt.GibbsLDA(4, alpha=alpha, max_iter=sweeps, **settings).fit(X)
+
+    mean = gibbs(75).C_
+    monkeypatch.setattr(readout, "LARGE", 0)
+    whole = gibbs(75).C_
+    np.testing.assert_allclose(whole[:, :-1], mean[:, :-1], atol=tolerance, rtol=0)
+    np.testing.assert_allclose(whole[:, -1], mean[:, -1], atol=10 * tolerance, rtol=0)
+    gibbs(70).save(tmp_path / "model")
+    resumed = nt.load_model(tmp_path / "model").set_params(max_iter=5).fit(X)
+    np.testing.assert_array_equal(resumed.C_, whole)
+
+
+@pytest.mark.parametrize("mixture_from", [0, 1, 3, 5])
+def test_windows_merge_under_one_prior_or_several(mixture_from, monkeypatch):
+    def merged():
+        chain = start_chain("random", SMALL, np.full(4, 0.5), np.full(80, 0.01), 0, Workers())
+        windows = [Average.empty(300, 80, 4) for _ in range(2)]
+        for sweep in range(5):
+            if sweep == mixture_from:
+                groups = np.arange(300, dtype=np.uint32) % 2
+                chain.set_priors(np.array([[0.1] * 4, [9, 1, 1, 1]]), groups, chain.beta)
+            chain.sweep()
+            windows[sweep >= 3].add(chain)
+        return np.vstack([windows[1].merge(windows[0]).estimate()[0], windows[1].estimate()[1].T])
+
+    in_float64 = merged()
+    monkeypatch.setattr(readout, "LARGE", 0)
+    np.testing.assert_allclose(merged(), in_float64, rtol=1e-5)
