@@ -5,14 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from .options import AsJson, CorpusFile, Filtering, Jobs, Reading, Seed, grouped, parse_settings
+from .options import AsJson, Filtering, Jobs, Reading, Seed, given, grouped, parse_settings
 from .outputs import check_outputs
 from .printing import print_json, table, top_words
 
 
 @grouped
 def fit(
-    corpus: CorpusFile,
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="CORPUS...",
+            help="Counts, texts, or a file from `generate`. Over shards: several, or a recipe.",
+        ),
+    ],
     r: Annotated[
         int | None,
         typer.Option("-r", "--topics", min=1, help="How many topics. Left out, it is chosen."),
@@ -21,8 +27,9 @@ def fit(
         Path | None, typer.Option("-o", "--out", metavar="MODEL", help="Save the model here.")
     ] = None,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="Such as gibbs; a wrong name lists them all.")
-    ] = "topic_model",
+        str | None,
+        typer.Option(metavar="NAME", help="Default: topic_model. A wrong name lists them all."),
+    ] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="A method's parameter; may be repeated."),
@@ -38,6 +45,13 @@ def fit(
     checkpoint_every: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="The least time between checkpoints.")
     ] = 60,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Fit over shards, on this Dask cluster.")
+    ] = None,
+    shards: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Fit over so many shards. Default: one a file."),
+    ] = None,
     words: Annotated[int, typer.Option(min=1, help="Top words to print for each topic.")] = 10,
     seed: Seed = 0,
     jobs: Jobs = -1,
@@ -53,10 +67,31 @@ def fit(
       nmftopics fit speeches.csv --text speech -o speeches.model
       nmftopics fit docword.kos.txt.gz -r 20 --holdout 0.2
       nmftopics fit data.npz -r 10 --method gibbs --set alpha=0.1 -o m --checkpoint m.ckpt
+      nmftopics fit part-*.npz -r 100 --scheduler tcp://127.0.0.1:8786 -o big.model
     """
     if holdout is not None and not 0 < holdout < 1:
         raise ValueError(f"--holdout is a share between 0 and 1, such as 0.2; got {holdout:g}")
-    check_outputs([out, checkpoint], [corpus])
+    check_outputs([out, checkpoint], files)
+    if len(files) > 1 or scheduler is not None or shards or method == _SHARDED:
+        other = None if method == _SHARDED else method
+        for flag, value in {"method": other, "holdout": holdout, "checkpoint": checkpoint}.items():
+            if value is not None:
+                raise ValueError(
+                    f"--{flag} {value} does not apply to a fit over shards, which several files, "
+                    "--scheduler or --shards ask for"
+                )
+        from .sharded import fit_shards
+
+        known = {"n_components": r, "random_state": seed, "n_jobs": jobs, "scheduler": scheduler}
+        known |= {"checkpoint_every": checkpoint_every} | parse_settings(settings)
+        model, facts = fit_shards(files, shards, given(reading) | given(filtering), known)
+        if out:
+            model.save(out)
+        if not as_json:
+            print(_READ.format(**facts))
+        facts |= _model_facts(model, _SHARDED, False, out) | _topics(model, model.shares_, words)
+        return (print_json if as_json else _print)(facts)
+    method = method or "topic_model"
 
     from ..metrics.perplexity import perplexity
     from ..recovery.checkpoints import check_resumable, fit_with_checkpoints
@@ -68,7 +103,7 @@ def fit(
         require_topics(model, "--holdout")
     if checkpoint:
         check_resumable(model)
-    whole = read_documents(corpus, reading, filtering).corpus
+    whole = read_documents(files[0], reading, filtering).corpus
     test, train = (None, whole) if holdout is None else whole.split(holdout, seed)
     if test is not None and not test.counts.nnz:
         raise ValueError(f"--holdout {holdout:g} keeps out only empty documents; raise it")
@@ -90,18 +125,16 @@ def fit(
     if checkpoint and out:  # otherwise it is all that is left of the work
         checkpoint.unlink(missing_ok=True)
 
-    facts |= {"method": method, "n_components": model.n_components_, "chosen": chosen}
-    facts["model"] = str(out) if out else None
+    facts |= _model_facts(model, method, chosen, out)
     if hasattr(model, "B_"):
-        shares = model.C_ @ train.lengths / train.lengths.sum()
-        tops = enumerate(top_words(model.B_, model.vocabulary_, words))
-        facts["topics"] = [{"topic": k, "share": shares[k], "words": top} for k, top in tops]
+        facts |= _topics(model, model.C_ @ train.lengths / train.lengths.sum(), words)
     if test is not None:
         facts["heldout_documents"] = len(test)
         facts["heldout_perplexity"] = float(perplexity(model, test, n_jobs=jobs))
     (print_json if as_json else _print)(facts)
 
 
+_SHARDED = "distributed"
 _READ = (
     "Read {documents:,} documents with {tokens:,} tokens of {terms:,} terms.\n"
     "Filtering dropped {dropped_terms:,} terms; {empty_documents:,} documents are left empty."
@@ -118,12 +151,22 @@ def _corpus_facts(corpus: Any) -> dict[str, Any]:
     }
 
 
+def _model_facts(model: Any, method: str, chosen: bool, out: Path | None) -> dict[str, Any]:
+    saved = str(out) if out else None
+    return {"method": method, "n_components": model.n_components_, "chosen": chosen, "model": saved}
+
+
+def _topics(model: Any, shares: Any, words: int) -> dict[str, Any]:
+    tops = enumerate(top_words(model.B_, model.vocabulary_, words))
+    return {"topics": [{"topic": k, "share": shares[k], "words": top} for k, top in tops]}
+
+
 def _estimator(method: str, r: int | None, seed: int, settings: dict[str, Any]) -> Any:
     from ..core import checks
     from ..core.functions import check_call, parameters
     from ..recovery.methods import ESTIMATORS
 
-    cls = ESTIMATORS[checks.choice("method", method, ESTIMATORS)]
+    cls = ESTIMATORS[checks.choice("method", method, [*ESTIMATORS, _SHARDED])]
     if "n_components" in parameters(cls):
         settings = {"n_components": r or "auto", "random_state": seed} | settings
     elif r:
@@ -156,6 +199,9 @@ def _print(facts: dict[str, Any]) -> None:
     ]
     if rows:
         print(table(["topic", "share", "top words"], rows), end="\n\n")
+    if "B_l1" in facts:
+        error = "L1 error against the recipe's B: {B_l1:.4f}; {B_l1_worst:.4f} for the worst topic."
+        print(error.format(**facts))
     if "heldout_perplexity" in facts:
         held = "Held-out perplexity: {heldout_perplexity:,.1f}, on {heldout_documents:,} documents"
         print(held.format(**facts), "that the model was not fitted to.")

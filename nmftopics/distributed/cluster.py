@@ -42,6 +42,7 @@ class Cluster(Pool):
         self._known = set(checked_workers(client))
         self._history, self._joined, self._due = History(), False, time.monotonic() + every
         self.sent = self.received = 0
+        self._connected = True
         if len(self._known) > len(self):
             warnings.warn(
                 f"with {len(self):,} shard(s), some of the {len(self._known):,} workers are idle; "
@@ -175,9 +176,10 @@ class Cluster(Pool):
         return found
 
     def _run(self, function: Any, *arguments: Any, workers: list[str] | None = None) -> Any:
-        if self._client.status == "running":
+        if self._connected and self._client.status == "running":
             with suppress(OSError):
                 return self._client.run(
                     function, self._name, *arguments, workers=workers, on_error="return"
                 )
+        self._connected = False  # another try would wait for a timeout
         raise ConnectionError("the Dask scheduler was lost")
