@@ -198,7 +198,7 @@ class GibbsLDA(TopicEstimator):
 
     def _keep(self, average: Average) -> None:
         for name in ("C_", "_count_sums"):  # of an earlier fit
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         if average.counted:
             self.B_, self._count_sums = average.topics(), average.C
         else:
