@@ -61,9 +61,13 @@ class Tally:
         first = np.zeros_like(self.sizes)
         for _ in range(steps):
             below = _slopes(first, self.sizes, self.size_times, prior.sum(keepdims=True))
-            above = prior * _slopes(self.index, self.value, self.times, prior) + 0.1
+            above = prior * self.slopes(prior) + 0.1
             prior = np.minimum(np.maximum(above / below, SMALLEST), LARGEST)
         return prior
+
+    def slopes(self, prior: np.ndarray) -> np.ndarray:
+        """Return, for each coordinate, the sum of ψ(prior + count) - ψ(prior) over the draws."""
+        return _slopes(self.index, self.value, self.times, prior)
 
 
 @kernel
