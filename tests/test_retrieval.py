@@ -55,7 +55,7 @@ def test_a_blend_finds_words_that_the_model_lacks(model):
 
 @pytest.mark.parametrize("blend", [0, 0.5, 1])
 def test_empty_documents_match_nothing_and_are_nobodys_neighbours(model, blend, monkeypatch):
-    monkeypatch.setattr(retrieval, "_BLOCK", 24)
+    monkeypatch.setattr(retrieval.index, "_BLOCK", 24)
     index = nt.Index(model, TEXTS, blend)
     nearest = index.neighbours(8)
     assert (nearest[6:] == -1).all()
@@ -81,7 +81,7 @@ def test_every_method_can_search(name):
 
 
 def test_neighbours_never_hold_all_the_pairs(monkeypatch):
-    monkeypatch.setattr(retrieval, "_BLOCK", 2**16)
+    monkeypatch.setattr(retrieval.index, "_BLOCK", 2**16)
     n = 3000
     index = nt.Index(None, np.random.default_rng(0).poisson(1, (n, 5)))
     tracemalloc.start()

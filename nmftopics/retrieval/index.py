@@ -1,0 +1,123 @@
+"""Rank documents for a query or for another document."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from ..core import checks
+from ..core.alignment import as_texts
+from ..core.corpus import Corpus
+from ..core.text import Tokenizer
+from ..recovery.tfidf import Tfidf
+from .hits import best_rows, hits, ids_of
+from .space import Space, as_documents
+
+_BLOCK = 2**20  # scores held at once when every document is a query
+
+
+class Index:
+    """Documents, ready to be ranked by cosine.
+
+    Parameters
+    ----------
+    model : a fitted estimator whose `transform` takes counts, or None for term matching alone
+    documents : Corpus, counts (n × d) or a list of strings
+    blend : float
+        The weight, from 0 to 1, of term matching: the cosine of tf-idf vectors. It uses the
+        documents' own words, so it also finds those that the model lacks.
+    ids : n document names, optional
+        By default those of the corpus, or else 0, 1, ...
+    """
+
+    def __init__(
+        self, model: Any, documents: Any, blend: float = 0.0, ids: Iterable[Any] | None = None
+    ) -> None:
+        blend = checks.number("blend", blend, 0, 1)
+        self.corpus = corpus = as_documents(model, documents, ids)
+        self.ids = ids_of(corpus)
+        if model is None:
+            blend = 1.0
+        self._spaces = [Space(model, corpus, 1 - blend)] if blend < 1 else []
+        if blend > 0:
+            terms = Space(Tfidf().fit(corpus), corpus, blend)
+            terms.known = corpus.frequencies > 0
+            self._spaces.append(terms)
+        self._vectors = [space.embed(corpus) for space in self._spaces]
+
+    def scores(self, queries: Any) -> np.ndarray:
+        """Return each query's similarity to each document, and -inf where either is empty.
+
+        `queries` is a list of strings, a Corpus, or counts of the documents' terms.
+        """
+        queries = self._queries(queries)
+        return self._cosines([space.embed(queries) for space in self._spaces])
+
+    def search(self, query: Any, k: int = 10) -> pd.DataFrame:
+        """Return the `id` and `score` of up to k documents, best first, indexed by their rows.
+
+        `query` is a string, or one document. Only a positive score is a match.
+        """
+        scores = self.scores([query] if isinstance(query, str) else query)
+        if len(scores) != 1:
+            raise ValueError(f"search takes one query; got {len(scores):,}. Use scores for several")
+        return hits(scores[0], self.ids, k)
+
+    def like(self, id: Any, k: int = 10) -> pd.DataFrame:
+        """As `search`, for the document with this id, which is itself left out."""
+        rows = [j for j, name in enumerate(self.ids) if name == id]
+        if len(rows) != 1:
+            raise ValueError(
+                f"{len(rows) or 'no'} documents have the id {id!r}; the first is {self.ids[0]!r}"
+            )
+        return hits(self._others(np.array(rows))[0], self.ids, k)
+
+    def neighbours(self, k: int = 10) -> np.ndarray:
+        """Return the rows of each document's k nearest others: n × k, with -1 for no match."""
+        n, k = len(self.ids), checks.whole("k", k)
+        checks.fits_in_memory(f"k={k:,} neighbours of {n:,} documents", 8 * n * k)
+        nearest, step = np.full((n, k), -1), max(1, _BLOCK // n)
+        for start in range(0, n, step):
+            for j, scores in enumerate(self._others(np.arange(start, min(start + step, n))), start):
+                best = best_rows(scores, k)
+                nearest[j, : len(best)] = best
+        return nearest
+
+    def unknown(self, query: str) -> list[str]:
+        """Return the tokens of a query that play no part in its scores, but for stop words."""
+        known = {
+            word
+            for space in self._spaces
+            for word, used in zip(space.words or (), space.known, strict=False)
+            if used
+        }
+        tokens = (self.corpus.tokenizer or Tokenizer()).tokens(query)
+        return [word for word in tokens if word not in known]
+
+    def _queries(self, queries: Any) -> Corpus:
+        if (texts := as_texts(queries)) is None:
+            if getattr(queries, "vocabulary", None) or hasattr(queries, "columns"):
+                return queries if isinstance(queries, Corpus) else Corpus(queries)
+            return Corpus(getattr(queries, "counts", queries), self.corpus.vocabulary)
+        if any(space.words is None for space in self._spaces):
+            raise ValueError("the query is text, but the documents have no vocabulary")
+        plain = Tokenizer()
+        words = sorted({word for text in texts for word in plain.tokens(str(text))}) or [""]
+        return Corpus(plain.count(texts, words), words)
+
+    def _others(self, rows: np.ndarray) -> np.ndarray:
+        scores = self._cosines([vectors[rows] for vectors in self._vectors])
+        scores[np.arange(len(rows)), rows] = -np.inf
+        return scores
+
+    def _cosines(self, queries: list[Any]) -> np.ndarray:
+        q, n = queries[0].shape[0], len(self.ids)
+        checks.fits_in_memory(f"scores of {q:,} queries for {n:,} documents", 32 * q * n)
+        scores, compared = np.zeros((q, n)), np.zeros((q, n), bool)
+        for space, asked, held in zip(self._spaces, queries, self._vectors, strict=True):
+            scores += space.weight * safe_sparse_dot(held, asked.T, dense_output=True).T
+            compared |= np.outer(row_norms(asked) > 0, row_norms(held) > 0)
+        scores[~compared] = -np.inf
+        return scores

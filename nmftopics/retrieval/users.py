@@ -1,0 +1,86 @@
+"""Users as documents: merge what each wrote, and rank them by an interest."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import softmax
+
+from ..core import checks
+from ..core.corpus import Corpus
+from ..core.text import Tokenizer
+from .hits import hits, ids_of
+from .space import Space, as_documents
+
+_STRAY = 0.01  # keeps one seed word that a topic lacks from ruling that topic out
+
+
+def merge_users(corpus: Corpus, users: Iterable[Any]) -> Corpus:
+    """Add up each user's documents. The ids are the users, in order of first appearance.
+
+    `users` names the author of each document.
+    """
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    codes, names = pd.factorize(pd.Series([users] if isinstance(users, str) else list(users)))
+    if len(codes) != len(corpus):
+        raise ValueError(
+            f"users has {len(codes):,} entries, but there are {len(corpus):,} documents"
+        )
+    if codes.min() < 0:
+        raise ValueError(f"users has no name for document {codes.argmin()}")
+    wrote = sparse.csr_array((np.ones_like(codes, np.int64), (codes, np.arange(len(codes)))))
+    merged = Corpus(wrote @ corpus.counts, corpus.vocabulary, names.tolist())
+    merged.tokenizer, merged.dropped_terms = corpus.tokenizer, corpus.dropped_terms
+    return merged
+
+
+def rank_users(
+    model: Any,
+    users: Any,
+    *,
+    topic: int | None = None,
+    words: str | Iterable[str] | None = None,
+    k: int | None = None,
+) -> pd.DataFrame:
+    """Rank users, or any documents, by their share of a topic; as `Index.search` returns them.
+
+    With seed `words` in place of `topic`, each topic's share is weighted by the probability that
+    all the words came from it. Users with no known word are left out.
+    """
+    if (topic is None) == (words is None):
+        raise ValueError("give either topic or words")
+    corpus = as_documents(model, users)
+    space = Space(model, corpus)
+    if not hasattr(model, "B_"):
+        raise ValueError(f"{type(model).__name__} has no topics; rank with Index(...).search")
+    if words is None:
+        topic = checks.whole("topic", topic, 0, model.B_.shape[1] - 1)
+        interest = space.transform(corpus)[:, topic]
+    else:
+        seeds = model.B_[_seed_terms(space, words)]
+        prior = model.C_.mean(axis=1) if model.C_.size else model.alpha_
+        smoothed = seeds + _STRAY * seeds.mean(axis=1, keepdims=True)
+        with np.errstate(divide="ignore"):  # a topic that no document uses
+            weights = softmax(np.log(prior) + np.log(smoothed).sum(axis=0))
+        interest = space.transform(corpus) @ weights
+    return hits(interest, ids_of(corpus), len(corpus) if k is None else k)
+
+
+def _seed_terms(space: Space, words: str | Iterable[str]) -> list[int]:
+    if space.words is None:
+        raise ValueError("words need a vocabulary, and the model has none; give topic")
+    place = {word: i for i, word in enumerate(space.words) if space.known[i]}
+    tokens = [
+        token
+        for word in ([words] if isinstance(words, str) else words)
+        for token in ([word] if word in place else Tokenizer().tokens(str(word)))
+    ]
+    unknown = [token for token in tokens if token not in place]
+    if len(unknown) == len(tokens):
+        raise ValueError(f"the topics have none of the seed words {tokens}")
+    if unknown:
+        warnings.warn(f"left out seed words that the topics lack: {unknown}", stacklevel=3)
+    return [place[token] for token in tokens if token in place]
