@@ -1,6 +1,5 @@
 """Open text files, gzipped or not, with errors that name the file."""
 
-import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
@@ -31,8 +30,7 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
     """Open a file for reading, as UTF-8 by default, through gzip if its name ends in `.gz`."""
     opener = gzip.open if gzipped(path) else open
     try:
-        utf8 = codecs.lookup(encoding or "utf-8").name == "utf-8"
-        file = opener(path, "rt", encoding="utf-8-sig" if utf8 else encoding)
+        file = opener(path, "rt", encoding=encoding or "utf-8-sig")
     except LookupError:
         raise ValueError(f"{option('encoding')} names no text encoding: {encoding!r}") from None
     try:
@@ -55,7 +53,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     if (at := text.find("\0")) >= 0:
         number = text.count("\n", 0, at) + 1
         raise _undecodable(f"{path}, line {number},", encoding, "it holds a zero byte")
-    return text.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")  # a named encoding such as utf-8 leaves the mark in
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:

@@ -22,30 +22,31 @@ _TERMS = re.compile(r"^ There are (\d{1,10}) terms$", re.MULTILINE)
 
 
 class _Lines(NamedTuple):
-    numbers: list[int]
-    heads: list[str]
-    sizes: list[int]
+    numbers: np.ndarray
+    heads: np.ndarray  # integers, or else strings
+    sizes: np.ndarray
     ids: np.ndarray
     counts: np.ndarray
-    comments: str
 
 
 def read_ldac(path: Path, hints: Hints) -> Stored:
     """Read lines of `M id:count ...`, with M pairs and ids from 0."""
-    lines = _read(path, hints.encoding)
-    for number, head, size in zip(lines.numbers, lines.heads, lines.sizes, strict=True):
-        if head != str(size):
-            raise damaged(path, number, head, f"expected the line's number of pairs, {size}, first")
+    lines, _ = _read(path, hints.encoding)
+    sizes = lines.sizes if lines.heads.dtype.kind == "i" else lines.sizes.astype(str)
+    if (wrong := lines.heads != sizes).any():
+        j = wrong.argmax()
+        cause = f"expected the line's number of pairs, {sizes[j]}, first"
+        raise damaged(path, lines.numbers[j], str(lines.heads[j]), cause)
     return Stored(_matrix(path, lines, hints.index_base or 0, hints.terms), "documents")
 
 
 def read_svmlight(path: Path, hints: Hints) -> Stored:
     """Read lines of `label id:count ... # comment`."""
-    lines = _read(path, hints.encoding)
+    lines, comments = _read(path, hints.encoding)
     terms, base = hints.terms, hints.index_base
-    if terms is None and (said := _TERMS.search(lines.comments)):
+    if terms is None and (said := _TERMS.search(comments)):
         terms = int(said[1])
-    if said := _BASE.search(lines.comments):
+    if said := _BASE.search(comments):
         stated = int(said[1] == "one")
         if base not in (None, stated):
             raise ValueError(f"{path} says {said[0]!r}; leave out {option('index_base')}")
@@ -83,39 +84,53 @@ def _lines(X: sparse.csr_array, heads: Iterable[Any], base: int) -> Iterator[str
         yield f"{head}{' %d:%d' * len(pairs)}\n" % tuple(pairs.ravel().tolist())
 
 
-def _read(path: Path, encoding: str | None) -> _Lines:
-    numbers, heads, sizes, comments = [], [], [], []
-    parts = [np.empty((2, 0), np.int32)]
+def _read(path: Path, encoding: str | None) -> tuple[_Lines, str]:
+    """Return the documents' lines, and the comments that stand on lines of their own."""
+    parts: list[_Lines] = []
+    comments: list[str] = []
     with open_text(path, encoding) as file:
         for first, block in blocks(file, 1):
-            bodies = {}
-            for number, line in enumerate(block.split("\n"), first):
-                line, _, comment = line.partition("#")
-                if not (fields := line.split(None, 1)):
-                    comments.append(comment)
-                    continue
-                if ":" in fields[0]:
-                    raise damaged(path, number, line, "expected a number before the pairs")
-                body = fields[1].rstrip() if len(fields) > 1 else ""
-                if body.startswith("qid:"):
-                    body = "".join(body.split(None, 1)[1:])
-                if body:
-                    bodies[number] = body
-                numbers.append(number)
-                heads.append(fields[0])
-                sizes.append(body.count(":"))
-            parts.append(_parse(path, bodies))
-    if not heads:
+            if (plain := _plain(block)) is None:
+                parts.append(_by_line(path, first, block, comments))
+            else:
+                parts.append(_Lines(first + np.arange(len(plain[0])), *plain))
+    parts = [part for part in parts if len(part.heads)]
+    if not parts:
         raise ValueError(f"{path} is empty")
-    ids, counts = np.concatenate(parts, axis=1)
-    return _Lines(numbers, heads, sizes, ids, counts, "\n".join(comments))
+    if any(part.heads.dtype == object for part in parts):
+        parts = [p._replace(heads=np.array([*map(str, p.heads)], object)) for p in parts]
+    return _Lines(*map(np.concatenate, zip(*parts, strict=True))), "\n".join(comments)
 
 
-def _parse(path: Path, bodies: dict[int, str]) -> np.ndarray:
-    """Return the ids and the counts of some lines: all at once if they are plain, else in turn."""
-    values = plain_pairs(" ".join(bodies.values()) + " ")
-    if values is not None and (whole := whole_numbers(values, (0, 0), _LIMITS)) is not None:
-        return whole
+def _plain(block: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray] | None:
+    """Return the heads, sizes, ids and counts of a block that holds nothing else."""
+    if (found := plain_pairs(block)) is None:
+        return None
+    whole = whole_numbers(found[2], (0, 0), _LIMITS)
+    return None if whole is None else (found[0], found[1], whole[0], whole[1])
+
+
+def _by_line(path: Path, first: int, block: str, comments: list[str]) -> _Lines:
+    """Take comments, labels and query ids off the lines, then parse the rest."""
+    heads, bodies = [], {}
+    for number, line in enumerate(block.split("\n"), first):
+        line, _, comment = line.partition("#")
+        if not (fields := line.split(None, 1)):
+            comments.append(comment)
+            continue
+        if ":" in fields[0]:
+            raise damaged(path, number, line, "expected a number before the pairs")
+        body = fields[1].rstrip() if len(fields) > 1 else ""
+        bodies[number] = "".join(body.split(None, 1)[1:]) if body.startswith("qid:") else body
+        heads.append(fields[0])
+    sizes = np.array([body.count(":") for body in bodies.values()], int)
+    plain = _plain("".join(f"0 {body}\n" for body in bodies.values()))
+    ids, counts = plain[2:] if plain else _by_pair(path, bodies)
+    return _Lines(np.array(list(bodies), int), np.array(heads, object), sizes, ids, counts)
+
+
+def _by_pair(path: Path, bodies: dict[int, str]) -> np.ndarray:
+    """Return ids and counts in any spacing and notation, or say which pair is bad."""
     found = []
     for number, body in bodies.items():
         for pair in body.split():
@@ -133,7 +148,7 @@ def _parse(path: Path, bodies: dict[int, str]) -> np.ndarray:
 
 def _matrix(path: Path, lines: _Lines, base: int, terms: int | None) -> sparse.csr_array:
     """Return documents × terms, with room for every id even if that is more than `terms`."""
-    starts = np.cumsum([0, *lines.sizes])
+    starts = np.append(0, lines.sizes.cumsum())
     if lines.ids.min(initial=base) < base:
         number = lines.numbers[np.searchsorted(starts, lines.ids.argmin(), side="right") - 1]
         raise damaged(path, number, "0", f"with {option('index_base', 1)}, ids start at 1")
@@ -143,12 +158,14 @@ def _matrix(path: Path, lines: _Lines, base: int, terms: int | None) -> sparse.c
     return sparse.csr_array((lines.counts, lines.ids - base, starts), shape=shape)
 
 
-def _labels(heads: list[str]) -> np.ndarray | None:
-    if set(heads) == {"0"}:  # what writers put when there are none
+def _labels(heads: np.ndarray) -> np.ndarray | None:
+    if set(heads.tolist()) <= {0, "0"}:  # what writers put when there are none
         return None
+    if heads.dtype != object:
+        return heads
     for kind in (int, float):
         try:
             return np.array(list(map(kind, heads)))
         except ValueError:
             continue
-    return np.array(heads)
+    return heads.astype(str)

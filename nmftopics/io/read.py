@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from ..core import checks
 from ..core.corpus import Corpus
-from ..core.counts import as_counts
 from .files import one_each, option
 from .filters import filtered, stop_words_of
 from .formats import COUNTS, TEXTS, locate
@@ -174,9 +173,9 @@ def _read_counts(
     stored = COUNTS[format].read(path, Hints(encoding, index_base, terms))
     said = stored.rows or ("terms" if genes or format == "10x" else None)
     side = _orientation(path, stored, rows or said, source, words)
-    X = as_counts(str(path), stored.matrix if side == "documents" else stored.matrix.T)
+    X = stored.matrix if side == "documents" else stored.matrix.T
     if notes and side == (stored.rows or stored.likely_rows):
-        if Corpus(X).fingerprint != notes.checksum:
+        if _checked(path, X).fingerprint != notes.checksum:
             raise ValueError(
                 f"{path} is cut off or has changed since {notes_path(path).name} was written "
                 "beside it; if the change is meant, delete that file and check the vocabulary"
@@ -184,7 +183,14 @@ def _read_counts(
         return Corpus(X, words, notes.ids, notes.labels)
     cells = find_barcodes(path) if side == "terms" else None
     ids = one_each(cells, X.shape[0], encoding) if cells else None
-    return Corpus(X, words, ids, stored.labels if side == "documents" else None)
+    return _checked(path, X, words, ids, stored.labels if side == "documents" else None)
+
+
+def _checked(path: Path, *parts: Any) -> Corpus:
+    try:
+        return Corpus(*parts)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
 def _orientation(

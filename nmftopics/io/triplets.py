@@ -14,7 +14,7 @@ from scipy import sparse
 from ..core import checks
 from ..core.counts import MAX_COUNT, MAX_SIDE
 from .files import damaged
-from .numbers import NUMBER, blocks, plain_triplets, whole_numbers
+from .numbers import NUMBER, Triplets, blocks, plain_triplets, whole_numbers
 
 _FIELD = re.compile(r"[^ \t\n]+")
 
@@ -36,23 +36,26 @@ def read_triplets(
     """Read the rest of `file`, whose next line is line `number`."""
     check_sizes(path, shape, entries)
     limits = (*shape, MAX_COUNT)
-    parts = [np.empty((3, 0), np.int32)]
+    rows, columns, counts = (np.empty(entries, np.int32) for _ in range(3))
+    found = 0
     for first, block in blocks(file, number):
-        if not block.isspace():
-            part = _parse(block, limits)
-            if part is None:
-                raise _first_fault(path, first, block, limits)
-            parts.append(part)
-    rows, columns, counts = np.concatenate(parts, axis=1)
-    if len(counts) != entries:
-        cause = "it is cut off" if len(counts) < entries else "the header is wrong"
-        raise ValueError(
-            f"{path} has {len(counts):,} entries, but its header says {entries:,}: {cause}"
-        )
+        if block.isspace():
+            continue
+        part = plain_triplets(block, shape) or _any_triplets(block, limits)
+        if part is None:
+            raise _first_fault(path, first, block, limits)
+        if part[2].max() > MAX_SIDE:
+            counts = counts.astype(np.int64, copy=False)
+        at, found = found, found + len(part[2])
+        if found <= entries:
+            rows[at:found], columns[at:found], counts[at:found] = part
+    if found != entries:
+        cause = "it is cut off" if found < entries else "the header is wrong"
+        raise ValueError(f"{path} has {found:,} entries, but its header says {entries:,}: {cause}")
     if np.any(rows[1:] < rows[:-1]) or entries > MAX_SIDE:
-        return sparse.coo_array((counts, (rows - 1, columns - 1)), shape=shape)
-    starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32), side="right")
-    return sparse.csr_array((counts, columns - 1, starts.astype(np.int32)), shape=shape)
+        return sparse.coo_array((counts, (rows, columns)), shape=shape)
+    starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32))
+    return sparse.csr_array((counts, columns, starts.astype(np.int32)), shape=shape)
 
 
 def triplet_lines(X: sparse.csr_array) -> Iterator[str]:
@@ -62,15 +65,7 @@ def triplet_lines(X: sparse.csr_array) -> Iterator[str]:
         yield f"{row} %d %d\n" * len(pairs) % tuple(pairs.ravel().tolist())
 
 
-def _parse(block: str, limits: tuple[int, ...]) -> np.ndarray | None:
-    """Return the block's three columns, or None if any line is bad."""
-    values = plain_triplets(block)
-    if values is None:
-        values = _any_numbers(block)
-    return None if values is None else whole_numbers(values, (1, 1, 0), limits)
-
-
-def _any_numbers(block: str) -> np.ndarray | None:
+def _any_triplets(block: str, limits: tuple[int, ...]) -> Triplets | None:
     """Parse with pandas, which is slower but takes any spacing, signs and exponents."""
     if "\0" in block:  # pandas would end the number there
         return None
@@ -82,11 +77,12 @@ def _any_numbers(block: str) -> np.ndarray | None:
         return None
     if table.shape[1] != 3 or any(dtype.kind not in "iuf" for dtype in table.dtypes):
         return None
-    return table.to_numpy().T
+    values = whole_numbers(table.to_numpy().T, (1, 1, 0), limits)
+    return None if values is None else (values[0] - 1, values[1] - 1, values[2])
 
 
 def _first_fault(path: Path, first: int, block: str, limits: tuple[int, ...]) -> ValueError:
-    """Go through a block that `_parse` refused, to say where and why."""
+    """Go through a block that both parsers refused, to say where and why."""
     for number, line in enumerate(block.split("\n"), first):
         fields = _FIELD.findall(line)
         if not fields:

@@ -43,9 +43,11 @@ def _tenx(path: Path, names: tuple[str, ...]) -> Path | None:
 
 def read_vocabulary(path: Path, encoding: str | None = None) -> list[str]:
     """Read one word a line. Line i names term i, so a gap or a repeat is an error."""
-    words = [line.strip() for line in read_text(path, encoding).rstrip().split("\n")]
+    words = list(map(str.strip, read_text(path, encoding).rstrip().split("\n")))
     if plain_name(path).endswith(_GENES):
         words = _gene_symbols(words)
+    if all(words) and len(set(words)) == len(words):
+        return words
     seen: dict[str, int] = {}
     for number, word in enumerate(words, 1):
         if not word:

@@ -241,3 +241,22 @@ def test_a_damaged_vocabulary_is_named(write, words, message):
     path = write("counts", HEADERS["c.uci"] + BODY)
     with pytest.raises(ValueError, match=f"words, {message}"):
         read_corpus(path, format="uci", vocabulary=write("words", words))
+
+
+JUNK = st.text("0112 .-,\t\n\0e", max_size=8)
+
+
+@given(st.lists(JUNK | st.from_regex(r"[1-9]0? [1-9] [0-9]{1,2}(\.0)?", fullmatch=True)))
+def test_the_quick_parser_takes_only_what_a_plain_split_agrees_with(lines):
+    for block in ["\n".join(lines), *(f"1 1 1\n1 1 {line}" for line in lines)]:
+        if (found := numbers.plain_triplets(block, (99, 99))) is not None:
+            expected = [[float(field) for field in line.split()] for line in block.splitlines()]
+            assert (np.transpose(found) + np.array([1, 1, 0])).tolist() == expected
+
+
+def test_usual_files_take_the_quick_parsers():
+    triplets = numbers.plain_triplets("9 10 100\n10 9 99.0", (10, 10))
+    assert np.array(triplets).tolist() == [[8, 9], [9, 8], [100, 99]]
+    heads, sizes, pairs = numbers.plain_pairs("2 0:1.0 7:12.0\n0 \n5 3:4")
+    assert (heads.tolist(), sizes.tolist()) == ([2, 0, 5], [2, 0, 1])
+    assert pairs.tolist() == [[0, 7, 3], [1, 12, 4]]
