@@ -8,11 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from .style import INK, colour, legend, styled
 
-SIGNIFICANT = 4  # the z-score above which `significant_directions` counts a direction
-
 
 def plot_spectrum(model: Any, ax: Axes | None = None) -> Axes:
     """Draw `spectrum_`: the held-out z-score of each direction of the co-occurrence matrix."""
+    from ..recovery.cooccurrence import SIGNIFICANT  # Numba, which the other plots do without
+
     scores = _evidence(model, "spectrum_")
     ax = _against_r(model, np.arange(1, len(scores) + 1), scores, "", ax)
     level = ax.axhline(SIGNIFICANT, color=INK, linewidth=0.7, linestyle=":")

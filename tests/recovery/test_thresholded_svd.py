@@ -4,14 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
-from scipy.optimize import nnls
 
 import nmftopics as nt
+from nmftopics.experiments.papers.baselines import spa_rows
+from nmftopics.experiments.papers.measures import reconstruction
+from nmftopics.recovery.adapter import Fit
 from nmftopics.recovery.thresholded_svd import largest, prune
-
-
-def reconstruction(basis, A):
-    return basis @ np.array([nnls(basis, column)[0] for column in A.T]).T
 
 
 @pytest.mark.parametrize(
@@ -21,10 +19,9 @@ def test_table_2_of_the_paper(m, tsvd, spa):
     scores = []
     for seed in range(10):
         data = nt.generate("tsvd", m=m, seed=seed)
-        A, P = data.A.toarray(), data.B @ data.C
         B = nt.ThresholdedSVD(10, random_state=0).fit(data.corpus).B_
-        fits = reconstruction(B, A), reconstruction(A[nt.spa(A.T, 10)].T, A.T).T
-        scores.append([1 - np.abs(P - fit).sum() / P.sum() for fit in fits])
+        ours = reconstruction(data, Fit(B), least_squares=True)
+        scores.append([ours, reconstruction(data, spa_rows(data.corpus, 10, seed))])
     assert np.mean(scores, axis=0)[0] >= tsvd
     assert np.mean(scores, axis=0)[1] == pytest.approx(spa, abs=0.03)
 
