@@ -11,6 +11,7 @@ import psutil
 from scipy import sparse
 
 SUM_TOLERANCE = 1e-4  # allows for float32 and for rounding in text files
+_MEMORY = psutil.virtual_memory().total
 
 
 def _span(low: float, high: float) -> str:
@@ -92,9 +93,8 @@ def stochastic(name: str, value: Any) -> np.ndarray:
 
 def fits_in_memory(what: str, nbytes: float) -> None:
     """Refuse work that needs more memory than the machine has; `what` names the sizes."""
-    total = psutil.virtual_memory().total
-    if nbytes > total:
+    if nbytes > _MEMORY:
         raise ValueError(
             f"{what} would need about {nbytes / 1e9:,.0f} GB of memory, "
-            f"and this machine has {total / 1e9:,.0f} GB"
+            f"and this machine has {_MEMORY / 1e9:,.0f} GB"
         )

@@ -12,7 +12,7 @@ import numpy as np
 from . import checks
 
 T = TypeVar("T")
-_cores = cache(joblib.cpu_count)
+core_count = cache(joblib.cpu_count)
 
 
 class Workers:
@@ -22,7 +22,7 @@ class Workers:
         n_jobs = 1 if n_jobs is None else checks.whole("n_jobs", n_jobs, low=-1024, high=1024)
         if n_jobs == 0:
             raise ValueError("n_jobs must be a number of threads, or -1 for every core; got 0")
-        self.count = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs)
+        self.count = n_jobs if n_jobs > 0 else max(1, core_count() + 1 + n_jobs)
         self._pool = ThreadPoolExecutor(max(1, self.count - 1))
         self._stopped = False
 

@@ -1,36 +1,20 @@
 """Where jobs run: in this process, on local worker processes, or on a Dask cluster."""
 
-import io
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from functools import partial
+from multiprocessing import connection
 from typing import Any
-
-import cloudpickle
-import psutil
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
-from tqdm import tqdm
 
 from ..distributed.connection import checked_workers, connected
 from ..recovery.adapter import Method
-from .job import Job, Result, failure, run_pickled, warm_up
+from ..recovery.methods import REPRESENTATIONS
+from .job import Job, Pickler, Result, failure, run_pickled, warm_up
+from .worker import Worker, can_fork
 
 Jobs = dict[str, Job]
 Results = Generator[tuple[str, Result], None, None]
-_THREAD_LIMITS = (
-    "LOKY_MAX_CPU_COUNT",  # n_jobs=-1 reads this, also inside a user's function
-    "NUMBA_NUM_THREADS",
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
 
 
 def in_process(jobs: Jobs) -> Results:
@@ -41,35 +25,35 @@ def in_process(jobs: Jobs) -> Results:
 
 
 def on_cores(jobs: Jobs, cores: int, timed: bool) -> Results:
-    """Run the jobs on worker processes that share out `cores` threads.
-
-    A job that kills its worker takes those in hand with it, so these are then tried one by one.
-    """
+    """Run the jobs on worker processes that share out `cores` threads."""
     count = 1 if timed else min(cores, len(jobs))
-    waiting, suspects = deque(jobs), deque[str]()
-    threads, methods = cores // count, _to_warm(jobs)
-    while waiting or suspects:
-        alone = bool(suspects)
-        # New workers for each run: old ones would hold old versions of a user's modules.
-        pool = ProcessPoolExecutor(
-            1 if alone else count,
-            initializer=_start_worker,
-            initargs=(os.getpid(),),
-            env=dict.fromkeys(_THREAD_LIMITS, str(threads)),
-        )
-        window = 1 if alone or timed else 2 * count
-        try:
-            pool.submit(warm_up, methods).result()
-            queue = suspects if alone else waiting
-            for key, future in _completed(pool, jobs, queue, threads, partial(int, window)):
-                if not isinstance(future.exception(), BrokenProcessPool):
-                    yield key, _result(future)
-                elif window == 1:
-                    yield key, {"failure": "its worker process died: a crash, or out of memory"}
-                else:
-                    suspects.append(key)
-        finally:
-            pool.shutdown(kill_workers=True)
+    if can_fork():  # forks inherit the kernels. Representations have none, and JAX starts threads
+        warm_up([m for m in _to_warm(jobs) if m.target not in REPRESENTATIONS.values()])
+    waiting, running, pickled = deque(jobs), dict[Worker, str](), Pickler()
+    workers: list[Worker] = []  # new for each run: old ones would hold old versions of user code
+    try:
+        while waiting or running:
+            finished = []
+            if len(running) == count or not waiting:
+                connection.wait([worker.pipe for worker in running], timeout=0.5)
+            for worker in list(running):
+                if (result := worker.result()) is not None:
+                    finished.append((running.pop(worker), result))
+            workers = [worker for worker in workers if worker in running or worker.alive]
+            if waiting and len(workers) < count:
+                fork = can_fork()
+                workers.extend(Worker(cores // count, fork) for _ in range(count - len(workers)))
+            for worker in [worker for worker in workers if worker not in running][: len(waiting)]:
+                key = waiting.popleft()
+                try:
+                    worker.send(pickled(jobs[key]))
+                    running[worker] = key
+                except Exception as error:  # the job cannot be pickled
+                    finished.append((key, failure("worker", error)))
+            yield from finished  # last, so that no worker waits while they are saved
+    finally:
+        for worker in workers:
+            worker.stop()
 
 
 def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
@@ -90,7 +74,7 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
         def window() -> int:
             return 1 if timed else 4 * max(1, sum(client.nthreads().values()))
 
-        completed = _completed(executor, jobs, deque(jobs), 1, window)
+        completed = _completed(executor, jobs, window)
         for key, future in stack.enter_context(closing(completed)):
             if future.cancelled():
                 raise ConnectionError("the Dask scheduler was lost, or cancelled the work")
@@ -98,22 +82,20 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
 
 
 def _completed(
-    executor: Any, jobs: Jobs, queue: deque[str], threads: int, window: Callable[[], int]
+    executor: Any, jobs: Jobs, window: Callable[[], int]
 ) -> Generator[tuple[str, Future], None, None]:
-    """Yield jobs as they finish, with `window()` in hand; stop taking more if the pool breaks."""
-    running: dict[Future, str] = {}
-    broken = False
-    while running or (queue and not broken):
-        for _ in range(0 if broken else min(len(queue), window() - len(running))):
+    """Yield jobs as they finish, with `window()` in hand."""
+    queue, running, pickled = deque(jobs), dict[Future, str](), Pickler()
+    while running or queue:
+        for _ in range(min(len(queue), window() - len(running))):
             key = queue.popleft()
             try:
-                future = executor.submit(run_pickled, cloudpickle.dumps(jobs[key]), threads)
-            except Exception as error:  # the pool has just broken, or the job cannot be pickled
+                future = executor.submit(run_pickled, pickled(jobs[key]), 1)
+            except Exception as error:  # the job cannot be pickled
                 future = Future()
                 future.set_exception(error)
             running[future] = key
         for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
-            broken |= not future.cancelled() and isinstance(future.exception(), BrokenProcessPool)
             yield running.pop(future), future
 
 
@@ -133,24 +115,3 @@ def _toy_methods(jobs: Jobs) -> Iterator[Method]:
         if kind.__module__.startswith("nmftopics."):
             options = {k: v for k, v in method.params.items() if isinstance(v, str | bool)}
             yield Method("", kind, options)
-
-
-class _NoTerminal(io.TextIOWrapper):
-    """Keeps a worker's progress bars from drawing over the run's."""
-
-    def isatty(self) -> bool:
-        return False
-
-
-def _start_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
-    sys.stderr = _NoTerminal(io.FileIO(2, "w", closefd=False), errors="replace", write_through=True)
-    tqdm.set_lock(threading.RLock())  # its default is a semaphore, which a killed worker leaks
-
-    def die_with_parent() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()

@@ -16,7 +16,7 @@ from ..plots.curves import check_log, describe, plot_curves
 from ..plots.phase import plot_phase
 from ..plots.ranking import recall_panel
 from ..plots.style import INK, LITERAL
-from .classes import plot_map, plot_neighbours
+from .class_panels import plot_map, plot_neighbours
 from .papers.figures import images, multiples
 
 FIGURES: dict[str, Callable[..., Any]] = {

@@ -1,13 +1,15 @@
 """One fit: draw the data, run the method, apply the measures. This is what a worker does."""
 
 import copy
+import io
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+import cloudpickle
 from threadpoolctl import ThreadpoolController
 
 import nmftopics
@@ -78,13 +80,30 @@ def failure(stage: str, error: BaseException) -> Result:
     return {"failure": " ".join(f"{stage}: {type(error).__name__}: {error}".split())}
 
 
+class Pickler:
+    """Turns jobs into bytes. Neighbours that differ only in their seed share the slow part."""
+
+    def __init__(self) -> None:
+        self._last: Job | None = None
+        self._bytes = b""
+
+    def __call__(self, job: Job) -> bytes:
+        """Return what `run_pickled` takes."""
+        shared = (name for name in vars(job) if name != "seed")
+        if not self._last or any(getattr(job, k) is not getattr(self._last, k) for k in shared):
+            self._bytes, self._last = cloudpickle.dumps(job), job
+        return pickle.dumps(job.seed) + self._bytes
+
+
 def run_pickled(payload: bytes, threads: int) -> Result:
     """Run a job sent as bytes, so that code which a worker cannot import fails only its rows."""
-    return pickle.loads(payload).run(threads)
+    stream = io.BytesIO(payload)
+    seed = pickle.load(stream)
+    return replace(pickle.load(stream), seed=seed).run(threads)
 
 
 def warm_up(methods: list[Method]) -> None:
-    """Run our own methods on a toy corpus, so that one process compiles their kernels for all."""
+    """Run our own methods on a toy corpus, to compile or load their kernels."""
     toy = generate("lda", d=300, r=4, n=200, m=40, seed=0, n_jobs=1)
     Method("fold-in", lambda *_: toy.B).fit(toy.corpus, 4, 0)
     for method in methods:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ SIZES = ("d", "r", "n", "m")
 _AXES = {"topics": ("d", "r"), "mixtures": ("r", "n"), "lengths": ("n",)}
 _SUPPLIED = {"rng", "n_jobs", "B", "C", *SIZES}
 _REQUIRED = inspect.Parameter.empty
+_signature = lru_cache(inspect.signature)  # a fifth of the time of a small corpus
 
 
 def function(slot: str, value: Any) -> Callable[..., Any] | None:
@@ -101,7 +103,8 @@ def build(slot: str, settings: Settings, **supplied: Any) -> np.ndarray:
 
 
 def _arguments(part: Callable[..., Any]) -> Settings:
-    parameters = inspect.signature(part).parameters.values()
+    signature = _signature(part) if inspect.isfunction(part) else inspect.signature(part)
+    parameters = signature.parameters.values()
     return {
         p.name: p.default for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     }

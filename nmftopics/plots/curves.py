@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
-from scipy import stats
+from scipy import special
 
 from ..core import checks
 from .style import INK, LITERAL, colour, legend, styled
@@ -44,11 +44,11 @@ def summarise(table: pd.DataFrame, keys: Sequence[str], y: str) -> pd.DataFrame:
     groups = pd.DataFrame({"y": values, "good": good}).groupby([table[k] for k in keys], sort=False)
     mean, size = groups["y"].mean(), groups["y"].count()
     if y not in LABELS and values.dropna().isin([0, 1]).all():  # an error of 0 is no success
-        z2 = stats.norm.ppf(0.975) ** 2
+        z2 = special.ndtri(0.975) ** 2
         centre = (size * mean + z2 / 2) / (size + z2)
         half = np.sqrt(z2 * (size * mean * (1 - mean) + z2 / 4)) / (size + z2)
     else:
-        centre, half = mean, stats.t.ppf(0.975, size - 1) * groups["y"].sem()
+        centre, half = mean, special.stdtrit(size - 1, 0.975) * groups["y"].sem()
     columns = {"mean": mean, "low": centre - half, "high": centre + half}
     return pd.DataFrame(columns | {"complete": groups["good"].all()})
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from ..core import checks
 from ..core.corpus import Corpus
@@ -15,7 +14,6 @@ from ..core.functions import check_call, parameters
 from ..core.random import key
 from ..core.stopwatch import Stopwatch
 from ..core.threads import Workers
-from .representation import Representation
 
 _STOPWATCH = Stopwatch()
 
@@ -94,6 +92,8 @@ class Method:
         return known | parameters(type(self.target))
 
     def _estimator(self, r: int | None, seed: int, threads: int) -> Any:
+        from sklearn.base import clone  # a second to import, which a function's worker is spared
+
         defaults = self._defaults()
         supplied = {"n_components": r, "random_state": seed}
         supplied = {k: v for k, v in supplied.items() if k in defaults and v is not None}
@@ -117,6 +117,8 @@ def _is_default(model: Any, name: str, defaults: dict[str, Any]) -> bool:
 
 
 def _fit_estimator(model: Any, observed: Any) -> Fit:
+    from .representation import Representation
+
     ours = any(base.__module__.startswith("nmftopics.") for base in type(model).__mro__)
     X = observed.counts if isinstance(observed, Corpus) and not ours else observed
     transforms = not ours and hasattr(model, "fit_transform")

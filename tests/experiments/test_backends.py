@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack
 
@@ -86,6 +87,62 @@ def test_workers_match_one_process_and_survive_a_crash():
     assert there.B_l1[:4].tolist() == here.B_l1.tolist()
     assert set(there.cores[:4]) == set(there.threads[:4]) == {1}
     assert there.failure.str.contains("process died").tolist() == [False] * 4 + [True] * 2
+
+
+SCRIPT = """
+import json, os, sys, threading
+import numba, numpy as np, threadpoolctl
+import nmftopics as nt
+from nmftopics.core.threads import Workers
+
+if sys.argv[1] == "python":
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+elif sys.argv[1] == "native":
+    import faulthandler
+    faulthandler.dump_traceback_later(3600)  # a thread that `threading` does not know of
+
+def method(corpus, r, seed):
+    print("fitting")
+    return os._exit(3) if len(corpus) == 52 else np.eye(40)[:, :r]
+
+def threads(truth):
+    pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+    return max(numba.get_num_threads(), Workers(-1).count, *pools)
+
+np.random.seed(0)
+Workers(-1)
+measures = {
+    "forked": lambda truth: "nmftopics.experiments.runner" in sys.modules,
+    "heavy": lambda truth: bool({"sklearn", "pandas", "matplotlib"} & sys.modules.keys()),
+    "draw": lambda truth: np.random.random(),
+    "most": threads,
+}
+grid = {"d": 40, "r": 3, "n": [50, 51, 52, 53]}
+table = nt.run_experiment("lda", grid, [method], 1, measures=measures, n_jobs=2)
+table.to_csv(sys.argv[2])
+"""
+
+
+@pytest.mark.parametrize("other_thread", ["none", "python", "native"])
+def test_workers_are_forked_only_from_a_lone_thread_and_act_alike(other_thread, tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)  # it has no main guard
+    command = [sys.executable, "script.py", other_thread, "table.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    table = pd.read_csv(tmp_path / "table.csv")
+    assert table.failure.notna().tolist() == [False, False, True, False]
+    table, forked = table[table.failure.isna()], other_thread == "none" and sys.platform == "linux"
+    assert set(table.forked) == set(table.heavy) == {forked}
+    assert (table.draw.nunique(), set(table.most)) == (3, {1})
+    assert done.stdout.count("fitting") >= 3
+    assert "Warning" not in done.stderr
+
+
+def test_a_job_that_cannot_be_sent_fails_only_its_rows():
+    lock = threading.Lock()
+    methods = {"locked": lambda corpus, r, seed: lock, "anchors": "anchor_words"}
+    table = nt.run_experiment("lda", methods=methods, settings=SMALL, n_jobs=2)
+    assert table.failure.str.contains("pickle").tolist() == [True] * 3 + [False] * 3
+    assert table.B_l1.count() == 3
 
 
 def test_a_figure_about_time_runs_one_fit_at_a_time():

@@ -194,7 +194,7 @@ def test_only_fresh_results_are_reused(tmp_path, monkeypatch, capsys):
     for file in (tmp_path / "fits").iterdir():
         file.write_text("{")
     assert (reused(), reused()) == (0, 2)
-    monkeypatch.setattr(nt, "__version__", "9.9")
+    monkeypatch.setattr("nmftopics.core.version.__version__", "9.9")
     assert reused() == 0
     for own in ({"methods": [uniform]}, {"measures": [lambda truth: 1]}):
         assert (reused(**own), reused(**own), reused(**own, reuse_own=True)) == (0, 0, 2)

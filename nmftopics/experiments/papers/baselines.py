@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.optimize import nnls
 
-from ...core import checks
 from ...core.corpus import Corpus
 from ...recovery.adapter import Fit
 from ...recovery.columns import spa
+from .measures import dense_frequencies, nonnegative_weights
 
 
 def columns_by(finder: Callable[..., np.ndarray], matrix: Any, r: int, seed: int) -> Fit:
@@ -28,15 +27,3 @@ def mean_document(corpus: Corpus, r: int, seed: int) -> tuple[np.ndarray, np.nda
     """One topic, the corpus's term frequencies, for every document."""
     totals = corpus.counts.sum(axis=0)
     return totals[:, None] / totals.sum(), np.ones((1, len(corpus)))
-
-
-def dense_frequencies(corpus: Corpus) -> np.ndarray:
-    """Return A as a dense array, if there is room for it and for a few more of its size."""
-    n, d = corpus.shape
-    checks.fits_in_memory(f"a dense A of {d:,} × {n:,}", 32 * d * n)
-    return corpus.A.toarray()
-
-
-def nonnegative_weights(basis: np.ndarray, M: np.ndarray) -> np.ndarray:
-    """Return the H ≥ 0 that minimises ‖M − basis H‖."""
-    return np.column_stack([nnls(basis, column)[0] for column in M.T])

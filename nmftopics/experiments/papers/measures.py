@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
+from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 
 from ... import theory
 from ...core import checks
+from ...core.corpus import Corpus
 from ...metrics.clusters import largest_component_mass
 from ...recovery.adapter import Fit
-from .baselines import dense_frequencies, nonnegative_weights
 
 
 def lemma_documents(
@@ -66,3 +67,15 @@ def reconstruction(truth: Any, fit: Fit, least_squares: bool = False) -> float:
 
 def _block_sizes(truth: Any) -> np.ndarray:
     return np.count_nonzero(truth.B, axis=0)
+
+
+def dense_frequencies(corpus: Corpus) -> np.ndarray:
+    """Return A as a dense array, if there is room for it and for a few more of its size."""
+    n, d = corpus.shape
+    checks.fits_in_memory(f"a dense A of {d:,} × {n:,}", 32 * d * n)
+    return corpus.A.toarray()
+
+
+def nonnegative_weights(basis: np.ndarray, M: np.ndarray) -> np.ndarray:
+    """Return the H ≥ 0 that minimises ‖M − basis H‖."""
+    return np.column_stack([nnls(basis, column)[0] for column in M.T])

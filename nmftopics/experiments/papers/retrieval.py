@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import datasets
 from ...core import checks
 from ...core.corpus import Corpus
 from ...core.random import stream
 from ...core.recipes import shipped
 from ...generators.families import FAMILIES, generate
 from ...recovery.adapter import Fit
-from ...retrieval import Index
 from ..data import Data, Source
 from ..store import Store
 
@@ -26,6 +24,8 @@ def judged(data: str, r: int) -> Source:
     With a recipe as a stand-in, a query is a few terms of one topic, and the relevant documents
     are those that the topic dominates.
     """
+    from ... import datasets  # every worker imports this file, and none needs the readers
+
     r = checks.whole("r", r)
     checks.choice("data set with queries", data, ["cisi", "med", *FAMILIES, *shipped("generators")])
     if data not in datasets.NAMES:
@@ -42,6 +42,8 @@ def judged(data: str, r: int) -> Source:
 
 def ranked(score: Callable[..., Any], truth: Any, fit: Fit, *, blend: float = 0.0) -> Any:
     """Apply a score of rankings to the fitted model's answers to the queries."""
+    from ...retrieval import Index  # it loads scikit-learn
+
     if not hasattr(truth, "queries") or not hasattr(fit.model, "transform"):
         raise ValueError('it needs the source "judged", and an estimator with transform')
     return score(Index(fit.model, truth.corpus, blend).scores(truth.queries), truth.relevant)
