@@ -157,8 +157,12 @@ def _model_facts(model: Any, method: str, chosen: bool, out: Path | None) -> dic
 
 
 def _topics(model: Any, shares: Any, words: int) -> dict[str, Any]:
-    tops = enumerate(top_words(model.B_, model.vocabulary_, words))
-    return {"topics": [{"topic": k, "share": shares[k], "words": top} for k, top in tops]}
+    likely, telling = (top_words(model.B_, model.vocabulary_, words, s) for s in (None, shares))
+    topics = [
+        {"topic": k, "share": share, "words": likely[k], "characteristic": telling[k]}
+        for k, share in enumerate(shares)
+    ]
+    return {"topics": topics}
 
 
 def _estimator(method: str, r: int | None, seed: int, settings: dict[str, Any]) -> Any:
@@ -194,11 +198,13 @@ def _print(facts: dict[str, Any]) -> None:
     kind = "topics" if "topics" in facts else "dimensions"
     print(f"Fitted {facts['n_components']:,} {kind} with {facts['method']}{note}.\n")
     rows = [
-        (topic["topic"], f"{topic['share']:.1%}", " ".join(map(str, topic["words"])))
+        (topic["topic"], f"{topic['share']:.1%}", " ".join(map(str, topic["characteristic"])))
         for topic in facts.get("topics", ())
     ]
     if rows:
-        print(table(["topic", "share", "top words"], rows), end="\n\n")
+        print(table(["topic", "share", "top words"], rows))
+        ranked = "Words are ranked by their excess over the corpus; --json also has the likeliest."
+        print(f"{ranked}\n" * (len(rows) > 1))
     if "B_l1" in facts:
         error = "L1 error against the recipe's B: {B_l1:.4f}; {B_l1_worst:.4f} for the worst topic."
         print(error.format(**facts))

@@ -46,11 +46,15 @@ def unknown_facts(unknown: Counter[str]) -> dict[str, Any]:
     return {"unknown_tokens": unknown.total(), "unknown_words": words}
 
 
-def top_words(B: Any, vocabulary: list[str] | None, k: int) -> list[list[Any]]:
-    """Return each topic's k likeliest words, or term numbers, among those that it has."""
-    from ..metrics.coherence import top_terms
+def top_words(B: Any, vocabulary: list[str] | None, k: int, shares: Any = None) -> list[list[Any]]:
+    """Return each topic's k likeliest words, or term numbers, among those that it has.
 
-    tops = [top[B[top, topic] > 0].tolist() for topic, top in enumerate(top_terms(B, k))]
+    Given the topics' shares of a corpus, they are its characteristic words.
+    """
+    from ..metrics.coherence import characteristic_terms, top_terms
+
+    order = top_terms(B, k) if shares is None else characteristic_terms(B, k, B @ shares)
+    tops = [top[B[top, topic] > 0].tolist() for topic, top in enumerate(order)]
     return [[vocabulary[i] for i in top] for top in tops] if vocabulary else tops
 
 

@@ -69,6 +69,21 @@ def top_terms(B: np.ndarray, k: int) -> np.ndarray:
     return np.array([np.argsort(-topic, kind="stable")[:k].copy() for topic in B.T])
 
 
+def characteristic_terms(B: np.ndarray, k: int, rates: np.ndarray) -> list[np.ndarray]:
+    """Return up to k terms of each topic, by how far it uses them above a corpus's rates q.
+
+    The order is that of Pearson's residual (B - q) / √q, so words that all topics share sink, in
+    any language. A lone topic is the corpus itself, and gets its likeliest terms.
+    """
+    q = np.maximum(rates / rates.sum(), 1e-300)
+    tops = []
+    for topic in B.T:
+        scores = np.where(topic > 0, (topic - q) / np.sqrt(q) if B.shape[1] > 1 else topic, -np.inf)
+        top = top_terms(scores[:, None], k)[0]
+        tops.append(top[topic[top] > 0])
+    return tops
+
+
 def _npmi(P: np.ndarray) -> float:
     h, i = np.triu_indices(len(P), 1)
     both, scores = P[h, i], np.where(P[h, i] > 0, 1.0, -1.0)

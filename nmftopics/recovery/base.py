@@ -23,7 +23,7 @@ from ..core.fold_in import fold_in
 from ..core.text import Tokenizer
 from ..core.threads import Workers
 from ..core.weighted import as_corpus
-from ..metrics.coherence import top_terms
+from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
 from .storage import write_model
 
@@ -127,12 +127,21 @@ class TopicEstimator(Estimator):
         corpus = as_corpus(self._aligned(X), self.takes_fractions)
         return -math.log(perplexity(self.B_, corpus, n_jobs=self.n_jobs))
 
-    def top_words(self, k: int = 10) -> list[list[Any]]:
-        """Return each topic's k likeliest words (term numbers, without a vocabulary)."""
+    def top_words(self, k: int = 10, against: Any = None) -> list[list[Any]]:
+        """Return each topic's k likeliest words (term numbers, without a vocabulary).
+
+        `against` a corpus, they are its characteristic words: those of the highest (B - q) / √q,
+        where q is the corpus's rates. Words that all topics share then sink.
+        """
         check_is_fitted(self, "B_")
-        order = top_terms(self.B_, checks.whole("k", k))
+        k = checks.whole("k", k)
+        if against is None:
+            order = list(top_terms(self.B_, k))
+        else:
+            rates = self._aligned(against).sum(axis=0) + 0.5  # no word is infinitely surprising
+            order = characteristic_terms(self.B_, k, rates)
         if self.vocabulary_ is None:
-            return order.tolist()
+            return [row.tolist() for row in order]
         return [[self.vocabulary_[i] for i in row] for row in order]
 
     @property

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..metrics.coherence import top_terms
+from ..metrics.coherence import characteristic_terms, top_terms
 from .reading import Reading
 
-WORDS = 15  # in each list
+WORDS, TITLE = 15, 5  # in each list, and in a topic's title
 DOCUMENTS, ALL_DOCUMENTS = 6, 4000  # for a topic, and for the page
 EXCERPT, NAME = 320, 100  # characters
 SEARCHABLE, TOPICS_PER_WORD = 20_000, 5
@@ -20,12 +20,14 @@ def describe(reading: Reading, texts: Sequence[str] | None) -> dict[str, Any]:
     documents = int(np.clip(ALL_DOCUMENTS // r, 1, DOCUMENTS))
     excess = getattr(reading.model, "excess_", np.full(r, np.nan))
     topics, listing = [], dict[int, set[int]]()
+    titles = [top.tolist() for top in characteristic_terms(B, TITLE, B @ reading.sizes)]
     for k, top in enumerate(top_terms(B, WORDS)):
         frequent, distinctive = top[B[top, k] > 0].tolist(), reading.distinctive(k, WORDS).tolist()
-        for i in frequent + distinctive:
+        for i in frequent + distinctive + titles[k]:
             listing.setdefault(i, set()).add(k)
         topics.append(
             {
+                "title": titles[k],
                 "size": rounded(reading.sizes[k]),
                 "coherence": rounded(reading.coherences[k]),
                 "excess": rounded(excess[k]),

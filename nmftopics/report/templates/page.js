@@ -46,7 +46,7 @@ function matches(prefix) {
 function row(k, hits) {
   const topic = topics[k];
   const radio = Object.assign(element("input", ""), { type: "radio", name: "topic", value: k });
-  const top = topic.frequent.slice(0, 5).map(([i]) => words[i][0]).join(", ");
+  const top = topic.title.map((i) => words[i][0]).join(", ");
   const why = hits.map((hit) => element("small", "", `${percent(hit.share)} of “${hit.word}”`));
   return element(
     "label", "row", radio, element("b", "", k), element("span", "", top, ...why),
