@@ -77,7 +77,7 @@ def _scores(facts: dict[str, Any]) -> str:
     ]
     how = "under the given C" if facts["C_from"] else "by document completion"
     lines = [
-        table(["topic", "coherence", "top words"], rows) + "\n",
+        table(["topic", "coherence", "likeliest words"], rows) + "\n",
         f"Perplexity: {facts['perplexity']:,.1f}, on {facts['tokens']:,} tokens {how}",
         f"Coherence: {facts['coherence']:.3f}, the mean NPMI of the top words, from -1 to 1",
     ]
