@@ -22,6 +22,7 @@ BLEND = 0.05  # the corpus mean's share of a starting topic, since a zero would 
 # topics have settled. Adding the half back keeps it open.
 OPENING = 0.5
 WARM_UP = 8  # open passes before the bound is climbed
+ONLINE_ROUNDS = 3  # of the start's eigensolver: one call's documents are too noisy to repay more
 BETA_EVERY = 8  # online steps between updates of β, which read every term and not just a batch's
 
 
@@ -151,7 +152,7 @@ class VariationalLDA(TopicEstimator):
         self.n_iter_, self.n_documents_ = len(bounds), len(corpus)
 
     def _begin_online(self, corpus: Corpus, workers: Workers) -> None:
-        B, alpha, beta = self._start(corpus, workers)
+        B, alpha, beta = self._start(corpus, workers, rounds=ONLINE_ROUNDS)
         N = np.ascontiguousarray(B * (corpus.lengths.sum() / len(alpha)))
         self._online(corpus.counts, N, alpha, beta, 0, 0, workers)
 
@@ -197,7 +198,9 @@ class VariationalLDA(TopicEstimator):
         self.bound_, self.converged_ = np.zeros(0), False
         self.n_iter_, self.n_documents_ = step, documents
 
-    def _start(self, corpus: Corpus, workers: Workers) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _start(
+        self, corpus: Corpus, workers: Workers, **spectral: Any
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the first B, α and β."""
         r = checks.whole("n_components", self.n_components)
         check_outputs_fit(corpus, r, 6)
@@ -209,7 +212,7 @@ class VariationalLDA(TopicEstimator):
         elif checks.choice("init", self.init, ["spectral", "random"]) == "random":
             B = mean[:, :0]
         else:
-            B = spectral_start(corpus, r, seed, workers, test=False)[0]
+            B = spectral_start(corpus, r, seed, workers, test=False, **spectral)[0]
         # Topics that the start did not give are the corpus mean with noise.
         rest = mean * stream(seed, "start").exponential(size=(len(B), r - B.shape[1]))
         return (1 - BLEND) * np.hstack([B, rest / rest.sum(axis=0)]) + BLEND * mean, *priors
