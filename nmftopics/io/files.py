@@ -1,6 +1,7 @@
 """Open text files, gzipped or not, with errors that name the file."""
 
 import gzip
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,6 +73,19 @@ def one_each(path: Path, n: int, encoding: str | None = None) -> list[str]:
     if len(values) != n:
         raise ValueError(f"{path} has {len(values):,} lines, but there are {n:,} documents")
     return values
+
+
+def composed(value: Any) -> Any:
+    """Return a string in NFC, as tokens are, so that names which look alike match."""
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
+def composed_words(words: list[str]) -> list[str]:
+    """Return distinct words in NFC, unless that would make two of them one."""
+    if "".join(words).isascii():
+        return words
+    normal = list(map(composed, words))
+    return normal if len(set(normal)) == len(words) else words
 
 
 def option(name: str, *values: Any) -> str:

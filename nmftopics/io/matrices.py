@@ -12,7 +12,7 @@ import numpy as np
 from scipy.io import mminfo, mmread, mmwrite
 
 from ..core import checks
-from .files import damaged, open_text, plain_name
+from .files import composed_words, damaged, open_text, plain_name
 from .output import output
 from .spreadsheet import as_typed
 
@@ -154,8 +154,12 @@ def _read_csv(path: Path, text: str, size: int | None) -> Matrix:
     if not named:
         column = [_shares(path, *line) for line in zip(numbers, zip(labels), strict=True)]
         values = np.hstack([column, values])
-    rows = [*map(as_typed, labels)] if named else None
-    return Matrix(values, rows, [*map(as_typed, top[named:])] if header else None)
+    rows = _names(labels) if named else None
+    return Matrix(values, rows, _names(top[named:]) if header else None)
+
+
+def _names(cells: list[str]) -> list[str]:
+    return composed_words([*map(as_typed, cells)])
 
 
 def _records(path: Path, text: str) -> Iterator[tuple[int, Any]]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ..core import checks
 from ..core.corpus import Corpus
-from .files import one_each, option
+from .files import composed_words, one_each, option
 from .filters import filtered, stop_words_of
 from .formats import COUNTS, TEXTS, locate
 from .notes import notes_path, read_notes
@@ -168,6 +168,7 @@ def _read_counts(
         own = genes if notes.format == "10x" else own_vocabulary(path)
         source = own if own and own.is_file() else find_vocabulary(path)
     words = read_vocabulary(source, encoding) if source else None
+    words = composed_words(words) if words and not notes else words  # ours come back as written
 
     terms = notes.terms if notes else len(words) if words and rows != "terms" else None
     stored = COUNTS[format].read(path, Hints(encoding, index_base, terms))

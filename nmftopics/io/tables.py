@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .files import damaged, option, read_lines, read_text
+from .files import composed, damaged, option, read_lines, read_text
 from .texts import Texts
 
 _SEPARATORS = ",;\t|"
@@ -55,9 +55,11 @@ def read_table(
         places = {name: _numbered(path, name, column, width) for name, column in wanted.items()}
     else:
         names = [cell.strip() for cell in top]
-        if "text" not in wanted and width == 1 and len(names[0].split()) == 1:
+        unsplit = width == 1 and not set(_SEPARATORS).isdisjoint(names[0])
+        if "text" not in wanted and width == 1 and len(names[0].split()) == 1 and not unsplit:
             wanted = {**wanted, "text": names[0]}
         advice = f". In a file with no header, give numbers from 1, as in {option('text', 2)}"
+        advice += f". If these are several columns, pass {option('separator')}" * unsplit
         places = {
             name: _named(f"{path}, line {top_line}", name, column, names, advice)
             for name, column in {"text": "text", **wanted}.items()
@@ -118,6 +120,7 @@ def as_documents(path: Path, table: Table) -> Texts:
     texts, ids, labels, groups = map(table.columns.get, ("text", "id", "label", "group_by"))
     if not texts:
         raise ValueError(f"{path} has a header and no documents")
+    labels, groups = (column and [*map(composed, column)] for column in (labels, groups))
     members: dict[Any, list[int]] = {}
     for j, key in enumerate(groups or ids or ()):
         first = members.setdefault(key, [j])[0]

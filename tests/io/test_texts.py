@@ -149,3 +149,17 @@ def test_labels_and_stop_words_from_files(tmp_path):
 def test_an_ambiguous_or_damaged_file_is_named(tmp_path, name, content, options, message):
     with pytest.raises(ValueError, match=f"{name}.*{message}"):
         read_corpus(write(tmp_path / name, content), **options)
+
+
+def test_names_match_in_either_unicode_form(tmp_path):
+    table = write(tmp_path / "t.csv", "who,text\nZo\u00e9,ant\nZoe\u0301,bee\n")
+    assert read_corpus(table, group_by="who").ids == ["Zo\u00e9"]
+    counts = write(tmp_path / "c.ldac", "2 0:1 1:1\n")
+    for other, first in [("tea", "caf\u00e9"), ("caf\u00e9", "cafe\u0301")]:
+        write(tmp_path / "vocab.txt", f"cafe\u0301\n{other}\n")
+        assert read_corpus(counts).vocabulary == [first, other]
+
+
+def test_commas_in_a_tsv_header_are_not_one_column_of_text(tmp_path):
+    with pytest.raises(ValueError, match="several columns, pass separator="):
+        read_corpus(write(tmp_path / "t.tsv", "id,text\n1,ant\n"))
