@@ -1,5 +1,7 @@
 """The command line. Each command has a file, and imports heavy libraries only when it runs."""
 
+import atexit
+import gc
 import sys
 import warnings
 from typing import Annotated
@@ -50,6 +52,10 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input gets one line and exit status 1; a bug keeps its traceback."""
+    if arguments is None:  # the process is ours
+        # Scanning the libraries' objects, as they load and at exit, was a third of a short command.
+        gc.set_threshold(*gc.get_threshold()[:2], 100)
+        atexit.register(gc.freeze)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)

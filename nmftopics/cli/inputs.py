@@ -1,4 +1,4 @@
-"""Read a command's corpus. Import this inside the command, since it loads NumPy."""
+"""Read a command's corpus and model. Import this inside the command, since it loads NumPy."""
 
 from collections import Counter
 from pathlib import Path
@@ -12,6 +12,7 @@ from ..core.text import Tokenizer
 from ..io import read
 from ..io.files import option
 from ..io.synthetic import load_synthetic
+from ..recovery.storage import read_topics
 from .options import Filtering, Reading, given
 
 
@@ -34,6 +35,15 @@ def read_documents(path: Path, reading: Reading, filtering: Filtering | None = N
     if options.get("vocabulary") == "none":
         options["vocabulary"] = False
     return Documents(read.read_corpus(path, **options), None, Counter())
+
+
+def read_transformer(path: Path, jobs: int) -> Any:
+    """Return what can `transform` as a saved model does, if possible without scikit-learn."""
+    if topics := read_topics(path, jobs):
+        return topics
+    from ..recovery.methods import load_model
+
+    return load_model(path).set_params(n_jobs=jobs)
 
 
 def read_for_model(path: Path, reading: Reading, model: Any) -> Documents:
@@ -76,8 +86,7 @@ def _count_texts(
 ) -> Documents:
     if words is None:
         raise ValueError(f"{path} holds text, but the topics have no words to match it with")
-    found, known = read.read_texts(path, **given(reading)), set(words)
-    unknown = Counter(w for text in found.texts for w in tokenizer.tokens(text) if w not in known)
-    corpus = Corpus(tokenizer.count(found.texts, words), words, found.ids, found.labels)
+    found, unknown = read.read_texts(path, **given(reading)), Counter[str]()
+    corpus = Corpus(tokenizer.count(found.texts, words, unknown), words, found.ids, found.labels)
     corpus.tokenizer = tokenizer
     return Documents(corpus, None, unknown)

@@ -15,13 +15,18 @@ from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
 from ..metrics.recovery import recovery_error
 from ..metrics.scores import is_training
-from ..recovery.methods import load_model
-from ..recovery.representation import Representation
-from .inputs import Documents, in_terms, is_text, read_documents, read_for_model, read_in_terms
+from .inputs import (
+    Documents,
+    in_terms,
+    is_text,
+    read_documents,
+    read_for_model,
+    read_in_terms,
+    read_transformer,
+)
 from .options import Reading
 from .printing import some, top_words, unknown_facts
 from .score import ERRORS
-from .vectors import angle_facts, require_topics
 
 WORDS = 10
 
@@ -30,8 +35,10 @@ def measure(
     topics: Path, path: Path, mixtures: Path | None, reading: Reading, jobs: int
 ) -> dict[str, Any]:
     """Return the scores of a model or an outside B, and perhaps a C, on the corpus in `path`."""
-    model = load_model(topics).set_params(n_jobs=jobs) if kind_of(topics) else None
-    if isinstance(model, Representation):
+    model = read_transformer(topics, jobs) if kind_of(topics) else None
+    if model is not None and not hasattr(model, "B_"):
+        from .vectors import angle_facts, require_topics
+
         if mixtures:
             require_topics(model, "--mixtures")
         return angle_facts(model, path, load_synthetic(path) if kind_of(path) else None)

@@ -41,11 +41,9 @@ def transform(
     import pandas as pd
 
     from ..io.spreadsheet import write_table
-    from ..recovery.methods import load_model
-    from .inputs import read_for_model
-    from .vectors import vector_table
+    from .inputs import read_for_model, read_transformer
 
-    fitted = load_model(model).set_params(n_jobs=jobs)
+    fitted = read_transformer(model, jobs)
     documents, _, unknown = read_for_model(corpus, reading, fitted)
     shares, ids = fitted.transform(documents), documents.ids or list(range(len(documents)))
     n, r = shares.shape
@@ -63,6 +61,8 @@ def transform(
         table = pd.DataFrame(shares, columns=[f"topic_{k}" for k in range(r)])
         table.insert(0, "id", ids)
     else:
+        from .vectors import vector_table
+
         table = vector_table(fitted, shares, ids)
     if out:
         with output(out) as file:

@@ -30,6 +30,9 @@ def fold_in(
     """
     n, r = X.shape[0], B.shape[1]
     checks.fits_in_memory(f"mixtures of {n:,} documents over {r:,} topics", 8 * n * r)
+    if 0 < 4 * X.nnz < len(B):  # a few documents should not pay for all of B
+        used, places = np.unique(X.indices, return_inverse=True)
+        X, B = sparse.csr_array((X.data, places, X.indptr), shape=(n, len(used))), B[used]
     with progress("fold-in", n, "doc") as bar:
         return folder(B, alpha, workers, bar.update, max_passes)(X)
 

@@ -1,9 +1,11 @@
 """Turn texts into counts, by settings that a model can keep and apply to new texts."""
 
 import unicodedata
+from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,16 +65,27 @@ class Tokenizer:
             if word not in self._stopped and (word.isalpha() or _LETTER.search(word))
         ]
 
-    def count(self, texts: Iterable[str], vocabulary: Sequence[str]) -> sparse.csr_array:
-        """Return one row of counts per text, one column per word; other words are left out."""
-        return sparse.csr_array(self._vectorizer(vocabulary).transform(_strings("texts", texts)))
+    def count(
+        self, texts: Iterable[str], vocabulary: Sequence[str], unknown: Counter[str] | None = None
+    ) -> sparse.csr_array:
+        """Return one row of counts per text, one column per word; `unknown` tallies other words."""
+        places, columns, ends = _places(tuple(vocabulary)), array("i"), [0]
+        for text in _strings("texts", texts):
+            tokens = self.tokens(text)
+            columns.extend([places[word] for word in tokens if word in places])
+            if unknown is not None and len(columns) - ends[-1] < len(tokens):
+                unknown.update(word for word in tokens if word not in places)
+            ends.append(len(columns))
+        indptr = np.array(ends, sparse.get_index_dtype(maxval=ends[-1]))
+        parts = np.ones(len(columns), np.int32), np.array(columns), indptr
+        X = sparse.csr_array(parts, shape=(len(ends) - 1, len(vocabulary)))
+        X.sum_duplicates()
+        return X
 
-    def _vectorizer(self, vocabulary: Sequence[str] | None) -> Any:
-        from sklearn.feature_extraction.text import CountVectorizer  # a second to import
 
-        return CountVectorizer(
-            analyzer=self.tokens, lowercase=False, vocabulary=vocabulary, dtype=np.int32
-        )
+@lru_cache(maxsize=1)  # texts often come one at a time
+def _places(vocabulary: tuple[str, ...]) -> dict[str, int]:
+    return {word: i for i, word in enumerate(vocabulary)}
 
 
 class Learned(NamedTuple):
@@ -107,7 +120,9 @@ def learn(texts: Iterable[str], stop_words: Any, min_df: Any, max_df: Any) -> Le
         raise ValueError("texts is empty: a corpus needs at least one document")
     if not any(map(plain.tokens, texts)):
         raise ValueError("texts hold no words, other than numbers")
-    vectorizer = plain._vectorizer(None)
+    from sklearn.feature_extraction.text import CountVectorizer  # a second to import
+
+    vectorizer = CountVectorizer(analyzer=plain.tokens, lowercase=False, dtype=np.int32)
     X = sparse.csr_array(vectorizer.fit_transform(texts))
     words = sorted(vectorizer.vocabulary_)
     used, kept = choose_words(words, Usage.of(X), asked)

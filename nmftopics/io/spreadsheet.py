@@ -1,13 +1,14 @@
 """CSV files in which users' text stays text when a spreadsheet opens them."""
 
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA = ("=", "+", "-", "@")
 
 
-def write_table(table: pd.DataFrame, file: BinaryIO, encoding: str = "utf-8-sig") -> None:
+def write_table(table: "pd.DataFrame", file: BinaryIO, encoding: str = "utf-8-sig") -> None:
     """Write a table without its index. The byte-order mark tells spreadsheets that it is UTF-8."""
     safe = table.rename(columns=_as_text)
     for name in safe.select_dtypes(exclude="number"):

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from ..core import checks
@@ -67,6 +66,8 @@ def triplet_lines(X: sparse.csr_array) -> Iterator[str]:
 
 def _any_triplets(block: str, limits: tuple[int, ...]) -> Triplets | None:
     """Parse with pandas, which is slower but takes any spacing, signs and exponents."""
+    import pandas as pd  # slow to import, and plain files do without
+
     if "\0" in block:  # pandas would end the number there
         return None
     try:

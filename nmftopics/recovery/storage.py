@@ -3,11 +3,18 @@
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
+
+import nmftopics
 
 from ..core import checks
 from ..core.archive import read_archive, storable, write_archive
-from ..core.corpus import checked_vocabulary
+from ..core.corpus import Corpus, checked_vocabulary
+from ..core.fold_in import fold_in
+from ..core.threads import Workers
 from ..io.output import output
 
 KIND = "model"
@@ -50,6 +57,23 @@ def read_model(path: Path, classes: Iterable[type]) -> Any:
         raise ValueError(f"{path} needs a newer nmftopics: {error}") from None
     vars(model).update(state)
     return model
+
+
+class SavedTopics(SimpleNamespace):
+    """A topic model's fitted attributes, which are all that folding in and scoring need."""
+
+    def transform(self, corpus: Corpus) -> np.ndarray:
+        """Return the mixtures of a corpus that is in the model's terms."""
+        with Workers(self.n_jobs) as workers:
+            return fold_in(corpus.counts, self.B_, self.alpha_, workers)
+
+
+def read_topics(path: Path, n_jobs: int) -> SavedTopics | None:
+    """Read one of our topic models without its class, which is slow to import; else None."""
+    name, _, state = read_archive(path, KIND, _checked)
+    if name not in nmftopics.__all__ or "B_" not in state:
+        return None
+    return SavedTopics(**state | {"n_features_in_": len(state["B_"]), "n_jobs": n_jobs})
 
 
 def _fitted(attributes: dict[str, Any]) -> dict[str, Any]:

@@ -31,3 +31,12 @@ def test_disjoint_topics_give_the_conjugate_posterior_mean():
 def test_tiny_probabilities_keep_their_ratio():
     B = np.array([[1, 1], [1e-40, 2e-40]], np.float32)
     np.testing.assert_allclose(mixtures([[0, 1000]], B, [0.1, 0.1]), [[0, 1]], atol=1e-3)
+
+
+def test_one_document_under_a_large_B_has_the_bits_of_its_batch():
+    rng = np.random.default_rng(0)
+    B, alpha = rng.dirichlet(np.full(500, 0.1), 5).T, np.full(5, 0.1)
+    X = sparse.csr_array(rng.poisson(0.05, (40, 500)))
+    with Workers() as workers:
+        alone = [fold_in(X[[j]], B, alpha, workers)[0] for j in range(40)]
+        np.testing.assert_array_equal(alone, fold_in(X, B, alpha, workers))
