@@ -5,7 +5,7 @@ import numpy as np
 from ..core.corpus import Corpus
 from ..core.threads import Workers
 from .anchor_words import by_bayes, low_rank_anchors
-from .cooccurrence import Cooccurrence, significant_directions, spectrum
+from .cooccurrence import Cooccurrence, Spectrum, significant_directions, spectrum
 
 MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
 
@@ -13,10 +13,10 @@ MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
 def spectral_start(
     corpus: Corpus, r: int, seed: int, workers: Workers, *, test: bool = True, rounds: int = 8
 ) -> tuple[np.ndarray, int]:
-    """Return up to r anchor-word topics, and how many of their directions may be noise.
+    """Return anchor-word topics, and how many of the first r directions may be noise.
 
-    The `test` for noise can double the time; without it the count is 0. `rounds` are those of the
-    subspace iteration.
+    Without the `test` for noise, which can double the time, there are at most r topics and the
+    count is 0. `rounds` are those of the subspace iteration.
     """
     if r == 1 or corpus.lengths.max() < 2:
         return corpus.frequencies[:, None] / corpus.frequencies.sum(), 0
@@ -25,4 +25,16 @@ def spectral_start(
     k = sure = min(r, MOST_DIRECTIONS, top.rank)
     if test and k < len(top.values) and top.values[k - 1] < 1.2 * top.values[k]:  # no gap
         sure = min(k, significant_directions(corpus, seed, workers, most=k)[0])
-    return by_bayes(low_rank_anchors(Q, top.top(k), workers)[1], Q.p), k - sure
+    return with_spares(Q, top, k, k - sure, workers)
+
+
+def with_spares(
+    Q: Cooccurrence, top: Spectrum, k: int, doubtful: int, workers: Workers
+) -> tuple[np.ndarray, int]:
+    """Return k topics and a spare one for each doubtful direction, up to k / 3; and that number.
+
+    Noise may have pushed a weak topic's direction out of the first k.
+    """
+    spare = min(doubtful, k // 3)
+    weights = low_rank_anchors(Q, top.top(min(k + spare, top.rank)), workers)[1]
+    return by_bayes(weights, Q.p), spare

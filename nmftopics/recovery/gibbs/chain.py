@@ -77,6 +77,17 @@ class Chain:
             self._stale = False
         return self._N
 
+    @property
+    def dense(self) -> bool:
+        """Whether sweeps read every term's counts from `N` itself."""
+        return self._lists is None
+
+    def add_counts(self, k: int, counts: np.ndarray) -> None:
+        """Add counts that no token holds to column k of a `dense` N. They act as a prior."""
+        self._N[:, k] += counts
+        self.T[k] += counts.sum()
+        self.evidence = None
+
     def sweep(self, shuffle: bool = False) -> None:
         """Redraw every token's topic once, in the layout's order or in a random one."""
         change = self._rounds(self._redraw_shuffled if shuffle else self._redraw)

@@ -80,7 +80,7 @@ class TopicModel(TopicEstimator):
             if journal.state:
                 search = Search.resumed(corpus, journal.state, workers, bar)
                 if "repair" in journal.state:
-                    search.repair(journal, *journal.state["repair"])
+                    search.repair(journal, r, *journal.state["repair"])
             else:
                 B, spare = (
                     spectral_start(corpus, r, seed, workers)
@@ -90,7 +90,7 @@ class TopicModel(TopicEstimator):
                 search = Search(corpus, B, seed, workers, bar)
                 del B
                 search.settle(r)
-                search.repair(journal, spare)
+                search.repair(journal, r, spare)
             mean, self.converged_ = average(search, journal)
         chain = search.chain
         self.prior_ = "dirichlet" if len(chain.alphas) == 1 else "mixture"

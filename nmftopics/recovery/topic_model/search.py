@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.corpus import Corpus
 from ...core.random import key, stream
-from ...core.threads import Workers
+from ...core.threads import Workers, even_spans
 from ..dirichlet import LARGEST, SMALLEST
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
@@ -15,6 +15,7 @@ from ..journal import Journal
 from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
 from .moves import drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
+from .twins import borrowing, find_twins
 
 REPAIRS = 3
 HOLD = 35  # sweeps under a small α
@@ -79,22 +80,18 @@ class Search:
         Σα moves `push` times as far as Minka's rule says: it creeps otherwise, because the topics
         and α each wait for the other. At 0, α is fixed.
         """
-        chain = self.chain
-        for sweep in range(1, sweeps + 1):
-            chain.sweep()
-            self.sweeps += 1
-            self.bar.update()
-            if mean and sweep % 2 == 0:
-                mean.add(chain)
-            if sweep % (10 if mean else 5):
-                continue
-            if len(chain.alphas) > 1:
-                chain.learn(0, 4)
-                self._relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
-            else:
-                before = chain.alphas.sum()
-                chain.learn(20 if push else 0, 4)
-                self._scale_alpha(np.clip(chain.alphas.sum() / before, 0.7, 1.4) ** (push - 1))
+        chain, twins = self.chain, find_twins(self.chain) if mean else []
+        every = 10 if mean else 5
+        for span in even_spans(sweeps, every):
+            with borrowing(chain, twins, stream(self.seed, "loans", self.sweeps)):
+                for sweep in range(span.start, span.stop):
+                    chain.sweep()
+                    self.sweeps += 1
+                    self.bar.update()
+                    if mean and sweep % 2:
+                        mean.add(chain)
+            if span.stop % every == 0:
+                self._learn(push)
 
     def mean(self, sweeps: int) -> Average:
         """Return the mean over some more sweeps."""
@@ -121,25 +118,25 @@ class Search:
             self.run(HOLD, push=0)
         self.run(20, push=3)
 
-    def repair(self, journal: Journal, spare: int, first: int = 0) -> None:
-        """Trade the least needed topics for splits of suspect ones, while that changes anything.
+    def repair(self, journal: Journal, r: int, spare: int, first: int = 0) -> None:
+        """Split suspect topics and drop the least needed, down to r, while that changes anything.
 
-        `spare` topics may have started on noise, so as many heavy ones are tried at first.
+        `spare` topics may have started on noise, so as many heavy ones are split at first.
         """
-        r = self.r
         for attempt in range(first, REPAIRS + 1):
             journal.note(self.state, repair=(spare, attempt))
-            spare = min(spare, r // 3) * (attempt == 0)
+            spare *= attempt == 0
             tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
             if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not len(suspects):
                 return
+            halves = self.r + np.arange(len(suspects))
             self.split(tests, suspects)
             self.run(20)
-            kept = self.drop(len(suspects))
+            kept = self.drop(self.r - r)
             self.run(10)
-            both_halves = np.isin(suspects, kept) & np.isin(r + np.arange(len(suspects)), kept)
+            both_halves = np.isin(suspects, kept) & np.isin(halves, kept)
             self.repairs += int(both_halves.sum())
-            if not both_halves.any():
+            if not (both_halves.any() or spare):
                 return
 
     def test(self) -> list[Residual]:
@@ -177,6 +174,16 @@ class Search:
         self._restart((N + beta[:, None]) / (shares - 1 + beta.sum()), alpha, beta)
         if mixture:
             self._adopt_mixture(self.chain, stream(self.seed, "prior", self.sweeps))
+
+    def _learn(self, push: float) -> None:
+        chain = self.chain
+        if len(chain.alphas) > 1:
+            chain.learn(0, 4)
+            self._relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
+        else:
+            before = chain.alphas.sum()
+            chain.learn(20 if push else 0, 4)
+            self._scale_alpha(np.clip(chain.alphas.sum() / before, 0.7, 1.4) ** (push - 1))
 
     def _scale_alpha(self, factor: float) -> None:
         chain = self.chain

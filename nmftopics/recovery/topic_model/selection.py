@@ -101,7 +101,7 @@ class Selection:
                 break
 
     def _fit(self, r: int) -> Search:
-        B = spectral_start(self._train, r, self.seed, self.workers)[0]
+        B = spectral_start(self._train, r, self.seed, self.workers, test=False)[0]
         search = Search(self._train, B, self.seed, self.workers, self.bar)
         search.settle(r)
         search.test()
