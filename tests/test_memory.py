@@ -9,6 +9,7 @@ import nmftopics as nt
 from nmftopics.core import counts
 from nmftopics.core.threads import Workers
 from nmftopics.recovery.cooccurrence import Cooccurrence, heldout_spectrum, spectrum
+from nmftopics.recovery.gibbs import chain as chains
 from nmftopics.recovery.gibbs import readout
 from nmftopics.recovery.gibbs.readout import Average
 from nmftopics.recovery.gibbs.start import restart, start_chain
@@ -67,6 +68,24 @@ def test_a_start_from_B_holds_no_C():
     chain = start_chain(DATA.B, CORPUS, np.full(R, 0.1), np.full(D, 0.01), 0, Workers(), 16)
     assert traced(lambda: restart(chain, DATA.B))[1] < 0.3 * ONE_C
     assert (chain.M.argmax(axis=1) == DATA.document_labels).all()
+
+
+@pytest.mark.parametrize(("m", "dtype"), [(255, np.uint8), (256, np.uint16)])
+def test_counts_in_bytes_give_the_same_chain(m, dtype, monkeypatch):
+    data = nt.generate("idealized", d=300, r=3, n=30, m=m, keep_topics=True, seed=0)
+
+    def counts_after_sweeps():
+        priors, listed = (np.full(40, 0.01), np.full(300, 0.01)), np.arange(300) % 2 == 0
+        chain = start_chain(data.assignments, data.corpus, *priors, 0, Workers(), listed=listed)
+        for _ in range(5):
+            chain.sweep()
+        return chain.M
+
+    wide = counts_after_sweeps()
+    monkeypatch.setattr(chains, "BYTES_FROM", 0)
+    narrow = counts_after_sweeps()
+    assert (narrow.dtype, narrow.max()) == (dtype, m)
+    np.testing.assert_array_equal(narrow, wide)
 
 
 def test_a_tally_keeps_only_its_distinct_counts():

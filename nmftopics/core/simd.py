@@ -86,7 +86,7 @@ def _call(b: Any, name: str, result: Any, *args: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """Return the 16 numbers from `array[index]` on; the array is float32, int32 or uint16."""
+    """Return the 16 numbers from `array[index]` on, of type float32, int32, uint16 or uint8."""
 
     def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
         values = _load(context, b, sig, args)

@@ -30,7 +30,7 @@ class Tally:
     @classmethod
     def of_columns(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
         """Tally int32 counts with one draw in each column, such as term-topic counts."""
-        blocks = even_spans(len(counts), min(4096, 2**20 // counts.shape[1]))
+        blocks = even_spans(len(counts), min(4096, 2**17 // counts.shape[1]))
         parts = workers.map(lambda rows: _tally(counts[rows], rows.start).copy(), blocks)
         index, value, times = np.concatenate(parts, axis=1)
         return cls(index, value, times, *np.unique(sizes, return_counts=True))

@@ -17,6 +17,15 @@ from .draw import draw_topics
 from .layout import BATCH, Layout, Piece, block_count
 
 Visit = Callable[[Piece, int, np.ndarray], float]  # a piece, its term block, and T
+BYTES_FROM = 2**23  # entries of M; a smaller one is not worth compiling the kernels again
+
+
+def _count_type(corpus: Corpus, r: int) -> type:
+    """Return the narrowest type that holds any entry of M."""
+    longest = corpus.lengths.max()
+    if longest < 2**8 and len(corpus) * r >= BYTES_FROM:
+        return np.uint8
+    return np.uint16 if longest < 2**16 else np.int32
 
 
 class Chain:
@@ -51,7 +60,7 @@ class Chain:
         self.layout = Layout(corpus, z, self.blocks, batch, r, listed, workers)
         self.T = np.zeros(r)
         self._N = padded(d, r, np.int32)
-        self.M = padded(n, r, np.uint16 if corpus.lengths.max() < 2**16 else np.int32)
+        self.M = padded(n, r, _count_type(corpus, r))
         self._scratch = [(dense.workspace(r), sparse.workspace()) for _ in range(self.blocks)]
         self._vectors = dense.vectors(r)
         self.set_priors(alpha[None], np.zeros(n, np.uint32), beta)
@@ -115,7 +124,8 @@ class Chain:
 
         `mixtures` is asked for one run of documents at a time, in order, so C is never held.
         """
-        rows, r = unit_rows(B[self.layout.terms]), len(self.T)
+        rows, r = padded(*B.shape), len(self.T)
+        rows[self.layout.rows] = unit_rows(B)
 
         def draw(documents: np.ndarray, first: int, piece: Piece) -> None:
             stream, sums = key(self.seed, "assign", self.sweeps, piece.name), padded(1, r)[0]
