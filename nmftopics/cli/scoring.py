@@ -9,7 +9,8 @@ import numpy as np
 from ..core.archive import kind_of
 from ..core.corpus import Corpus, checked_vocabulary
 from ..core.synthetic import SyntheticCorpus
-from ..io.matrices import numbered, read_distributions
+from ..io.matrices import read_distributions
+from ..io.matrix_csv import numbered
 from ..io.synthetic import load_synthetic
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity

@@ -107,13 +107,10 @@ def read_texts(
     vocabulary: File | Literal[False] | None = None,
     rows: str | None = None,
     index_base: int | None = None,
-    stop_words: Any = None,
-    min_df: Any = None,
-    max_df: Any = None,
 ) -> Texts:
     """Return the `texts`, `ids` and `labels` of the documents that `read_corpus` would count.
 
-    It takes the same options, so that one set serves both; the last three matter only to counting.
+    It takes the same options but for the filters, and refuses those that are for counts.
     """
     path = Path(path).expanduser()
     if not holds_text(path, format):

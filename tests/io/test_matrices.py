@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import io, sparse
 
-from nmftopics.io.matrices import WRITERS, numbered, read_distributions, write_matrix
+from nmftopics.io.matrices import WRITERS, read_distributions, write_matrix
+from nmftopics.io.matrix_csv import numbered
 from nmftopics.io.spreadsheet import write_table
 
 B = np.array([[0, 1], [0.25, 0], [0.75, 0]])
