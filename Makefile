@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-bounds lint bands notebooks
+.PHONY: demo test test-bounds lint bands notebooks api
 
 demo: .venv/.installed .venv/.kernels
 	$(BIN)/nmftopics demo
@@ -21,6 +21,9 @@ bands: .venv/.installed-dev .venv/.kernels
 
 notebooks: .venv/.installed-dev .venv/.kernels
 	$(BIN)/python tests/test_notebooks.py
+
+api: .venv/.installed
+	$(BIN)/python docs/api.py
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

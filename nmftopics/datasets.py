@@ -18,6 +18,8 @@ from .io.read import read_corpus, read_texts
 from .io.tables import as_documents, read_table
 from .io.texts import Texts
 
+__all__ = ["NAMES", "available", "credit", "load", "queries"]
+
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/"
 _PATIENCE = 30  # seconds of silence before a download is given up
 

@@ -10,6 +10,8 @@ from .metrics.recovery import RecoveryError, recovery_error
 from .recovery.adapter import Method
 from .recovery.methods import METHODS
 
+__all__ = ["assert_recovers"]
+
 
 def assert_recovers(
     method: Any,
