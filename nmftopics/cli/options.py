@@ -53,11 +53,11 @@ class Filtering:
     """Which words of a text count. A fitted model keeps these, so only `fit` asks for them."""
 
     stop_words: Annotated[
-        str | None, _option("LIST", "Texts: 'auto' (default), a language, a file, or 'none'.")
+        str | None, _option("LIST", "A language, a file or 'none'. For texts, 'auto' by default.")
     ] = None
-    min_df: Annotated[int | None, _option("N", "Texts: drop words in fewer documents.")] = None
+    min_df: Annotated[int | None, _option("N", "Drop words in fewer documents.")] = None
     max_df: Annotated[
-        float | None, _option("SHARE", "Texts: drop words in a larger share of documents.")
+        float | None, _option("SHARE", "Drop words in a larger share of documents.")
     ] = None
 
 
