@@ -130,7 +130,7 @@ def test_overflow(name):
 )
 def test_saved_models(path):
     model = nt.load_model(path)
-    assert type(model) is ESTIMATORS[path.stem]
+    assert type(model) is (ESTIMATORS | {"distributed": nt.DistributedLDA})[path.stem]
     assert model.tokenizer_.tokens("A z b") == ["a", "b"]
     mixtures = sparse.csr_array(model.transform([" ".join(text) for text in DOCUMENTS])).toarray()
     assert_allclose(mixtures, np.loadtxt(path.with_suffix(".txt")), atol=1e-4)
@@ -138,7 +138,7 @@ def test_saved_models(path):
 
 def test_every_method_has_a_saved_model():
     kept = {path.stem for path in SAVED.glob(f"v{VERSION}/*.model")}
-    assert kept == ESTIMATORS.keys(), "run python tests/saved/add_missing.py"
+    assert kept == {*ESTIMATORS, "distributed"}, "run python tests/saved/add_missing.py"
 
 
 def test_an_unknown_version_is_named(tmp_path):

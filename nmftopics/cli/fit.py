@@ -82,8 +82,9 @@ def fit(
                 )
         from .sharded import fit_shards
 
-        known = {"n_components": r, "random_state": seed, "n_jobs": jobs, "scheduler": scheduler}
-        known |= {"checkpoint_every": checkpoint_every} | parse_settings(settings)
+        known: dict[str, Any] = {"n_components": r, "random_state": seed, "n_jobs": jobs}
+        known |= {"scheduler": scheduler, "checkpoint_every": checkpoint_every}
+        known |= parse_settings(settings)
         model, facts = fit_shards(files, shards, given(reading) | given(filtering), known)
         if out:
             model.save(out)

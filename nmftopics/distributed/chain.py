@@ -16,6 +16,7 @@ from ..core.threads import Workers
 from ..recovery.dirichlet import Tally
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
+from .beta import OwnTallies
 from .changes import Change
 from .pool import Pool, Shard
 
@@ -25,9 +26,11 @@ Priors = tuple[np.ndarray, np.ndarray]  # `alphas` and `beta`
 class ShardedChain(Chain):
     """A chain with no tokens of its own, whose N and T count those of all the shards.
 
-    So whatever needs only N, T and tallies of M works on it as on any chain: learning the priors,
-    the likelihood and averaging B. `init` is "random" or a B.
+    So whatever needs only N, T and tallies of M works on it as on any chain: learning α, the
+    likelihood and averaging B. `init` is "random" or a B.
     """
+
+    dense = False  # the shards read their own copies
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class ShardedChain(Chain):
         d, self.pool = len(beta), pool
         z, listed = np.zeros(0, np.uint16), np.zeros(d, bool)
         super().__init__(no_documents(d), z, alpha, beta, seed, workers, listed=listed)
+        self._sent = np.zeros_like(self.N)  # N as the shards have it
         self._merge(pool.apply(_start, init, alpha, beta, seed))
 
     def set_priors(self, alphas: np.ndarray, groups: np.ndarray, beta: np.ndarray) -> None:
@@ -50,24 +54,29 @@ class ShardedChain(Chain):
 
     def sweep(self, shuffle: bool = False) -> None:
         """Sweep every shard once, and merge."""
-        changes = self.pool.apply(_sweep, self._change, self.T, self._unsent, shuffle)
+        news = Change.take(self._sent, self.N, self.layout.rows).reversed()
+        changes = self.pool.apply(_sweep, news, self.T, self._unsent, shuffle)
         self._unsent = None
         self.sweeps += 1
         state = self.N, self.layout.rows, self.alphas, self.beta, self.seed, self.sweeps
         self.pool.rest(_save, _resume, *state)
         self._merge(changes)
 
+    def learn(self, alpha_steps: int, beta_steps: int) -> None:
+        """Move each prior by that many steps of Minka's fixed point."""
+        super().learn(alpha_steps, 0)
+        if beta_steps:
+            beta = OwnTallies(self.pool).learn(self.beta, beta_steps)
+            self.set_priors(self.alphas, self.groups, beta)
+
     def document_tally(self) -> Tally:
         """Return the tally of all shards' M."""
         return pooled(self.pool.ask(_tally))
 
     def _merge(self, changes: list[Change]) -> None:
-        N, rows = self.N, self.layout.rows
-        before = N.copy()
         for change in changes:
-            change.add_to(N, rows)
-        self.T[:], self.evidence = N.sum(axis=0, dtype=np.int64)[: len(self.T)], None
-        self._change = Change.take(N.copy(), before, rows)
+            change.add_to(self.N, self.layout.rows)
+        self.T[:], self.evidence = self.N.sum(axis=0, dtype=np.int64)[: len(self.T)], None
 
 
 def no_documents(d: int) -> Corpus:
@@ -96,6 +105,7 @@ def _begin(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: i
     listed = np.zeros(len(beta), bool)  # the sparse kernel's lists have no room for others' counts
     init = init if corpus.counts.nnz else "random"
     shard.chain = start_chain(init, corpus, alpha, beta, seed, shard.workers, listed=listed)
+    shard.own, shard.scratch = shard.chain.N.copy(), {}
     return shard.chain
 
 
@@ -112,14 +122,16 @@ def _start(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: i
 def _sweep(
     shard: Shard, merged: Change, T: np.ndarray, priors: Priors | None, shuffle: bool
 ) -> Change:
-    chain, rows, shard.scratch = shard.chain, _rows(shard.chain), None
+    chain, rows, shard.scratch = shard.chain, _rows(shard.chain), {}
     merged.add_to(chain.N, rows)
     chain.T[:] = T
     if priors:
         chain.set_priors(priors[0], chain.groups, priors[1])
     before = chain.N.copy()
     chain.sweep(shuffle)
-    return Change.take(chain.N, before, rows)
+    change = Change.take(chain.N, before, rows)
+    change.add_to(shard.own, rows)
+    return change
 
 
 def _tally(shard: Shard) -> Tally:
@@ -128,8 +140,8 @@ def _tally(shard: Shard) -> Tally:
 
 def _save(shard: Shard) -> tuple[np.ndarray, np.ndarray]:
     chain = shard.chain
-    z = chain.layout.assignments(shard.workers)
-    return z.astype(np.min_scalar_type(len(chain.T) - 1)), chain.groups.astype(np.uint8)
+    z = chain.layout.assignments(shard.workers).astype(np.min_scalar_type(len(chain.T) - 1))
+    return z, chain.groups.astype(np.uint8)
 
 
 def _resume(

@@ -32,6 +32,10 @@ class Change(NamedTuple):
             amounts[:size].astype(np.min_scalar_type(-largest - 1)),
         )
 
+    def reversed(self) -> "Change":
+        """Return the change that undoes this one."""
+        return self._replace(amounts=-self.amounts)
+
     def add_to(self, N: np.ndarray, rows: np.ndarray) -> None:
         """Add the change to N."""
         sizes, topics = self.sizes.astype(np.uint16), self.topics.astype(np.uint16)

@@ -106,9 +106,9 @@ class Cluster(Pool):
 
     def _send(self, call: bytes, numbers: list[int], hashed: bool) -> Replies:
         """Return the replies of those of these shards that are not lost."""
-        by_worker, replies = self._by_worker(numbers), {}
-        if not by_worker:
-            return {}
+        replies: Replies = {}
+        if not (by_worker := self._by_worker(numbers)):
+            return replies
         # Naming a worker that has left would wait for a timeout. This also shows who has joined.
         answers = self._run(host.serve_shards, call, by_worker, hashed)
         self._joined |= bool(answers.keys() - self._known)

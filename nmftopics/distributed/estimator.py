@@ -136,14 +136,14 @@ class DistributedLDA(TopicEstimator):
             frequencies, census = adopt(pool, terms)
             d, n = census["terms"], census["documents"] * keep_mixtures
             what = f"n_components={r:,} with d={d:,}, {len(pool):,} shards and {n:,} mixtures kept"
-            here = 4 * len(pool) * (self.scheduler is None)
+            here = 8 * len(pool) * (self.scheduler is None)
             checks.fits_in_memory(what, r * ((48 + here) * d + 16 * n))
             priors = _prior("alpha", self.alpha, r, 0.1), _prior("beta", self.beta, d, 0.01)
             init, spare = self.init, 0
             if not isinstance(init, str):
                 init = checked_start(init, no_documents(d), r)
             elif init == "spectral":
-                init, spare = spectral_start(pool, frequencies, r, seed, workers)
+                init, spare = spectral_start(pool, frequencies, r, seed, workers, test=searching)
             if searching:
                 search = ShardedSearch(pool, init, seed, workers, bar)
                 mean, found = _search(search, r, spare)
@@ -153,12 +153,12 @@ class DistributedLDA(TopicEstimator):
                 chain = ShardedChain(pool, init, *priors, seed, workers)
                 mean = self._sweep(chain, bar)
                 found = {"alpha_": chain.alphas[0], "n_iter_": chain.sweeps}
-            B, mixtures = mean.estimate()[0], [np.zeros((0, r))]
+            B, mixtures = mean.topics(), [np.zeros((0, r))]
             if keep_mixtures:
                 mixtures = pool.ask(_fold_in, B, found["alpha_"])
         for name in ("excess_", "converged_", "n_repairs_"):  # of an earlier fit
-            vars(self).pop(name, None)
-        vars(self).update(found)
+            self.__dict__.pop(name, None)
+        self.__dict__.update(found)
         self.B_, self.C_, self.beta_ = B, np.vstack(mixtures).T, chain.beta
         self.shares_, self.census_, self.n_shards_ = chain.T / chain.T.sum(), census, len(pool)
         return terms
@@ -171,7 +171,9 @@ class DistributedLDA(TopicEstimator):
             raise ValueError(f"keep_mixtures must be True or False; got {self.keep_mixtures!r}")
         plain = [n for n in ("alpha", "beta") if not checks.is_auto(n, getattr(self, n))]
         if isinstance(self.init, str):
-            plain += ["init"] * (checks.choice("init", self.init, ["spectral", "random"]) == "random")
+            plain += ["init"] * (
+                checks.choice("init", self.init, ["spectral", "random"]) == "random"
+            )
         if not (searching := checks.is_auto("max_iter", self.max_iter)):
             checks.whole("max_iter", self.max_iter)
         elif plain:
@@ -209,7 +211,7 @@ class DistributedLDA(TopicEstimator):
 
 def _search(search: ShardedSearch, r: int, spare: int) -> tuple[Average, dict[str, Any]]:
     search.settle(r)
-    search.repair(Journal(), spare)
+    search.repair(Journal(), r, spare)
     mean, converged = average(search, Journal())
     return mean, {
         "alpha_": search.alpha(),

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from ..core.corpus import Corpus
 from ..core.threads import Workers
 from ..recovery.gibbs.chain import Chain
@@ -20,10 +22,11 @@ class Shard:
     """
 
     chain: Chain
+    own: np.ndarray  # the part of the chain's N that these documents' tokens make up
 
     def __init__(self, number: int, source: Source, workers: Workers, saved: Any = None) -> None:
         self.number, self.source, self.workers, self.saved = number, source, workers, saved
-        self.scratch: Any = None
+        self.scratch: dict[str, Any] = {}
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -45,6 +48,10 @@ class Pool:
     def ask(self, step: Step, *arguments: Any) -> list[Any]:
         """Run a step that changes nothing on every shard."""
         return [step(shard, *arguments) for shard in self._shards]
+
+    def total(self, step: Step, *arguments: Any) -> Any:
+        """Add up the replies to `ask`, in order, so that rounding is the same everywhere."""
+        return sum(self.ask(step, *arguments))
 
     def apply(self, step: Step, *arguments: Any, lasting: bool = False) -> list[Any]:
         """Run a step that changes the shards. A `lasting` change is one that checkpoints omit."""

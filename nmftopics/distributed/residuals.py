@@ -6,6 +6,8 @@ copy of the cells carries noise: the same documents, with terms drawn afresh fro
 Shuffling within a shard would not do, since a shard may hold one side of the split.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 
@@ -41,7 +43,7 @@ def residuals(chain: ShardedChain) -> list[Residual]:
 
 
 class Walks:
-    """The walks of the r topics, and then those of their noise. Topic k's cells start at `edges[k]`."""
+    """The walks of the r topics, then those of their noise. Topic k's cells start at `edges[k]`."""
 
     def __init__(self, chain: ShardedChain) -> None:
         N, self.pool, self.r = topic_counts(chain).T, chain.pool, len(chain.T)
@@ -71,12 +73,12 @@ class Walks:
         """Return each cell's tokens in the upper of two clusters of its topic's documents."""
         v, thresholds = v.astype(np.float32), np.zeros(self.r)
         for _ in range(5):
-            sums, sizes = sum(self.pool.ask(_sides, v, thresholds))
+            sums, sizes = self.pool.total(_sides, v, thresholds)
             middles = (sums / np.maximum(sizes, 1)).mean(axis=1)
             thresholds = np.where(sizes.all(axis=1), middles, thresholds)
         return self._added(self.pool.ask(_upper, v, thresholds))
 
-    def _added(self, parts: list[np.ndarray]) -> np.ndarray:
+    def _added(self, parts: Iterable[np.ndarray]) -> np.ndarray:
         """Add up vectors that each shard gives for its own cells."""
         whole = np.zeros(len(self._walk))
         for cells, part in zip(self._cells, parts, strict=True):
@@ -125,18 +127,19 @@ class _Tokens:
 
 
 def _lay_out(shard: Shard, *cells: np.ndarray) -> tuple[np.ndarray, ...]:
-    own = shard.scratch = _Tokens(shard, *cells)
+    own = shard.scratch["tokens"] = _Tokens(shard, *cells)
     sums = np.ones(len(own.sizes)), own.weights * (own.sizes - 1), own.weights
     return own.cells, *map(own.by_cell, sums)
 
 
 def _step(shard: Shard, v: np.ndarray) -> np.ndarray:
-    return shard.scratch.by_cell(shard.scratch.scores(v))
+    own = shard.scratch["tokens"]
+    return own.by_cell(own.scores(v))
 
 
 def _sides(shard: Shard, v: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
     """Return the sum of the tokens' scores, and their number, on each side of each threshold."""
-    own, r = shard.scratch, len(thresholds)
+    own, r = shard.scratch["tokens"], len(thresholds)
     scores = own.scores(v)
     side = 2 * own.walk + (scores > np.tile(thresholds, 2)[own.walk])
     sums = [np.bincount(side, x, 4 * r) for x in (own.sizes * scores, own.sizes)]
@@ -144,5 +147,5 @@ def _sides(shard: Shard, v: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
 
 
 def _upper(shard: Shard, v: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    own = shard.scratch
+    own = shard.scratch["tokens"]
     return own.by_cell(own.scores(v) > np.tile(thresholds, 2)[own.walk])

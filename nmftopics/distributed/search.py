@@ -39,7 +39,7 @@ class ShardedSearch(Search):
         return tests
 
     def drop(self, count: int) -> np.ndarray:
-        N, kept = drop(self.chain, count, sum(self.pool.ask(_gram)))
+        N, kept = drop(self.chain, count, self.pool.total(_gram))
         self.move(N)
         return kept
 

@@ -123,7 +123,7 @@ class RecipeShards(Shards):
     ) -> None:
         self.recipe, self.seed = resolve(family_or_recipe, settings), resolve_seed(seed)
         for name in ("m", "lengths", "mixtures"):
-            if np.ndim(self.recipe.get(name)):
+            if np.ndim(self.recipe.get(name, 0)):
                 raise ValueError(f"{name} is an array, but each shard draws its own documents")
         n = self.recipe["n"]
         self.n_shards = _count(n_shards, n, n * checks.number("m", self.recipe["m"]))

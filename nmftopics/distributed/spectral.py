@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..core.threads import Workers, even_spans
-from ..recovery.anchor_words import by_bayes, low_rank_anchors
 from ..recovery.cooccurrence import Cooccurrence, spectrum
-from ..recovery.spectral import MOST_DIRECTIONS
+from ..recovery.spectral import MOST_DIRECTIONS, with_spares
 from .pool import Pool, Shard
 
 MOST_ENTRIES = 2**26  # in all shards' replies to one call
@@ -16,7 +15,7 @@ class ShardedCooccurrence(Cooccurrence):
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        frequency, squares = sum(pool.ask(_term_sums))
+        frequency, squares = pool.total(_term_sums)
         self.tokens = round(frequency.sum())
         self.p = frequency / max(self.tokens, 1)
         self.support = frequency**2 / np.maximum(squares, 1)
@@ -32,23 +31,22 @@ class ShardedCooccurrence(Cooccurrence):
 
 
 def spectral_start(
-    pool: Pool, frequencies: np.ndarray, r: int, seed: int, workers: Workers
+    pool: Pool, frequencies: np.ndarray, r: int, seed: int, workers: Workers, *, test: bool = True
 ) -> tuple[np.ndarray, int]:
-    """Return up to r anchor-word topics, and how many of their directions may be noise."""
+    """Do as `recovery.spectral.spectral_start` does, with a test that needs no held-out half."""
     if r == 1 or not (Q := ShardedCooccurrence(pool)).tokens:
         return frequencies[:, None] / frequencies.sum(), 0
     top = spectrum(Q, min(r, MOST_DIRECTIONS), seed)
     k = min(r, MOST_DIRECTIONS, top.rank)
     # Those that do not stand clear of the first direction left out.
-    spare = np.sum(top.values[:k] < 1.2 * top.values[k]) if k < len(top.values) else 0
-    return by_bayes(low_rank_anchors(Q, top.top(k), workers)[1], Q.p), int(spare)
+    spare = np.sum(top.values[:k] < 1.2 * top.values[k]) if test and k < len(top.values) else 0
+    return with_spares(Q, top, k, int(spare), workers)
 
 
 def _own(shard: Shard) -> Cooccurrence | None:
-    if not isinstance(shard.scratch, Cooccurrence):
-        pairs = shard.corpus.lengths.max() > 1
-        shard.scratch = Cooccurrence(shard.corpus, shard.workers) if pairs else None
-    return shard.scratch
+    if "Q" not in shard.scratch and shard.corpus.lengths.max() > 1:
+        shard.scratch["Q"] = Cooccurrence(shard.corpus, shard.workers)
+    return shard.scratch.get("Q")
 
 
 def _term_sums(shard: Shard) -> np.ndarray:

@@ -78,7 +78,7 @@ def agree_on_terms(pool: Pool, paths: list[Path], filters: Filters) -> Terms:
     for other in surveys:
         at = slice(None) if other.words is None else [place[word] for word in other.words]
         sums[:, at] += np.array(other.usage[:3])
-    usage = Usage(*sums, n=sum(other.usage.n for other in surveys))
+    usage = Usage._make([*sums, sum(other.usage.n for other in surveys)])
     tokenizer = None
     if first.is_text and words:
         tokenizer, kept = choose_words(words, usage, asked_for(**filters))
@@ -92,7 +92,7 @@ def agree_on_terms(pool: Pool, paths: list[Path], filters: Filters) -> Terms:
 def adopt(pool: Pool, terms: Terms) -> tuple[np.ndarray, dict[str, int]]:
     """Bring the shards into these terms. Return the terms' frequencies, and a census."""
     replies = pool.apply(_adopt, terms.words, terms.kept, lasting=True)
-    frequencies, documents, empty, _ = map(sum, zip(*replies, strict=True))
+    frequencies, documents, empty, _ = (np.sum(x, axis=0) for x in zip(*replies, strict=True))
     if not frequencies.any():
         raise ValueError("the corpus is empty: none of its documents has a token")
     if frequencies.max() > MAX_TOKENS:
@@ -101,10 +101,10 @@ def adopt(pool: Pool, terms: Terms) -> tuple[np.ndarray, dict[str, int]]:
             f"limit of {MAX_TOKENS:,}"
         )
     return frequencies, {
-        "documents": documents,
+        "documents": int(documents),
         "terms": len(frequencies),
         "tokens": int(frequencies.sum()),
-        "empty_documents": empty,
+        "empty_documents": int(empty),
         "dropped_terms": terms.dropped,
     }
 

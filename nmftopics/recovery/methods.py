@@ -46,5 +46,5 @@ def load_model(path: str | PathLike[str], cls: type[Estimator] | None = None) ->
     `cls` is the model's class, if it is your own and not in the table of methods.
     """
     # DistributedLDA is built on this layer, so it is reached by its public name.
-    classes = [cls] if cls else [*ESTIMATORS.values(), nmftopics.DistributedLDA]
+    classes: list[type] = [cls] if cls else [*ESTIMATORS.values(), nmftopics.DistributedLDA]
     return read_model(Path(path).expanduser(), classes)

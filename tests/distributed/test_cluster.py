@@ -1,4 +1,4 @@
-"""A real `dask scheduler` and `dask worker` on loopback, with workers killed in the middle of fits."""
+"""A real `dask scheduler` and `dask worker` on loopback, with workers killed during fits."""
 
 import json
 import subprocess
@@ -225,5 +225,8 @@ def test_a_killed_client_leaves_nothing_on_the_workers(dask):
 def test_a_lost_scheduler_is_named(dask, before_sweep):
     dask.resize(1)
     before_sweep[1] = lambda chain: (dask.scheduler.kill(), dask.scheduler.wait())
-    with pytest.raises(ConnectionError, match="scheduler was lost"):
-        fit(dask.address, max_iter=5)
+    with (
+        distributed.Client(dask.address, timeout=3, set_as_default=False) as client,
+        pytest.raises(ConnectionError, match="scheduler was lost"),
+    ):
+        fit(client, max_iter=5)

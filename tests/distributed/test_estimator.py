@@ -196,3 +196,12 @@ def test_without_dask_the_error_gives_the_install_command():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 1
     assert "pip install 'nmftopics[cluster]'" in done.stderr
+
+
+def test_perplexity_depends_on_r_and_hardly_on_the_shards(tmp_path):
+    table = nt.run_experiment("shards", quick=True, n_jobs=1, out=tmp_path)
+    assert set(table.failure) == {""}
+    assert (tmp_path / "figure.png").exists()
+    logs = np.log(table.pivot_table("perplexity", "r", "method.n_shards"))
+    assert (logs[100] - logs[1]).abs().max() < 0.01
+    assert (logs.loc[2] - logs.loc[6]).min() > 0.05

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import digamma
 
 import nmftopics as nt
 from nmftopics.core.progress import progress
@@ -69,6 +70,8 @@ def test_a_change_carries_the_difference_between_any_layouts(pair, order):
     assert_array_equal(N, before)
     assert_array_equal(received, (after - before)[rows])
     assert len(change.amounts) == np.sum(after != before)
+    change.reversed().add_to(received, np.arange(5))
+    assert not received.any()
 
 
 @given(counts, st.data())
@@ -81,7 +84,7 @@ def test_shards_are_runs_that_cover_the_corpus(X, data):
 
 
 @given(counts, st.sampled_from([1, 3, 20]), st.data())
-def test_merged_counts_and_priors_are_those_of_a_recount(X, r, data):
+def test_merged_counts_are_those_of_a_recount(X, r, data):
     X[0, 0] += 1
     corpus = nt.Corpus(X)
     chain = chain_of(corpus, data.draw(st.integers(1, len(X))), r)
@@ -91,15 +94,34 @@ def test_merged_counts_and_priors_are_those_of_a_recount(X, r, data):
     assert_array_equal(chain.T, whole.T)
     assert chain.log_likelihood() == pytest.approx(whole.log_likelihood(), abs=1e-9)
     for each in (chain, whole):
-        each.learn(5, 5)
+        each.learn(5, 0)
     assert_allclose(chain.alphas, whole.alphas)
-    assert_allclose(chain.beta, whole.beta)
+
+
+def test_beta_takes_each_topic_of_each_shard_as_one_draw(data):
+    chain = chain_of(data.corpus, 3, 5)
+    own = chain.pool.ask(lambda s: recount(s.corpus, s.chain.layout.assignments(s.workers), 5))
+    draws, beta = np.hstack(own).T, chain.beta
+    above = np.sum(digamma(beta + draws) - digamma(beta), axis=0)
+    below = np.sum(digamma(beta.sum() + draws.sum(axis=1)) - digamma(beta.sum()))
+    chain.learn(0, 1)
+    assert_allclose(chain.beta, (beta * above + 0.1) / below, rtol=1e-6)
+
+
+def test_shards_inflate_beta_little():
+    """Learned from the merged counts, it doubles here."""
+    data = nt.generate("lda", d=1000, r=8, n=1500, m=60, alpha=0.5, beta=0.1, seed=0, n_jobs=1)
+    model = nt.DistributedLDA(8, init=data.B, max_iter=150, random_state=0)
+    one, many = (model.set_params(n_shards=s).fit(data.corpus).beta_.sum() for s in (1, 8))
+    assert many == pytest.approx(one, rel=0.3)
 
 
 def test_each_shard_sweeps_against_the_counts_of_all(data, monkeypatch):
     chain, seen, sweep = chain_of(data.corpus, 4, 5), [], Chain.sweep
     N = recount(data.corpus, topics_of(chain), 5)
     chain.learn(5, 5)
+    chain.add_counts(2, np.full(200, 3, np.int32))  # a loan between twins must reach them too
+    N[:, 2] += 3
 
     def watched(own, shuffle):
         used = own.corpus.frequencies > 0

@@ -14,7 +14,7 @@ SIX = [" ".join(letters) for letters in ("aaab", "abbb", "cccd", "cddd", "eeef",
 if __name__ == "__main__":
     folder = Path(__file__).with_name(f"v{VERSION}")
     corpus = nt.Corpus.from_texts(SIX, stop_words=["z"], min_df=1)
-    for name, method in ESTIMATORS.items():
+    for name, method in (ESTIMATORS | {"distributed": nt.DistributedLDA}).items():
         if not (path := folder / f"{name}.model").exists():
             settings = {"max_iter": 10, "burn_in": 0, "thin": 2} if name == "gibbs" else {}
             settings |= {"hidden": [4]} if name == "autoencoder" else {}
