@@ -7,7 +7,7 @@ from ...core.corpus import Corpus
 from ...core.counts import row_blocks
 from ...core.random import stream
 from ...core.threads import Workers
-from ..pure_model import refine
+from ..pure_model import cluster_sums, refine
 from .averaging import counting_error
 from .residuals import SUSPECT, residuals
 
@@ -28,6 +28,10 @@ def pure_estimate(
         return float(np.mean([test.excess > SUSPECT for test in tests]))
 
     if r == 1 or suspect_share(labels := C.argmax(axis=0)) > 0.8:
+        return None
+    # If a share s of the documents lie far out, the score is about √(s n). With over a quarter of
+    # them, refining would run all its rounds, for longer than the sampler took, and in vain.
+    if scatter(corpus, cluster_sums(corpus.counts, labels, r), labels) > 3 + np.sqrt(len(m) / 4):
         return None
     fit = refine(corpus, labels, r, workers)
     N, certainty = np.zeros(B.shape), np.empty(len(m))

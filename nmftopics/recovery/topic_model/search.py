@@ -1,5 +1,6 @@
 """Find the topics: a spectral start, grown to r topics, tested, and repaired."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..gibbs.readout import Average
 from ..gibbs.start import start_chain
 from ..journal import Journal
 from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
-from .moves import drop, split, topic_counts
+from .moves import document_gram, drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
 from .twins import borrowing, find_twins
 
@@ -26,7 +27,7 @@ class Search:
     """A chain that learns its priors and can change its number of topics."""
 
     chain: Chain
-    # These read documents, as do `test`, `drop` and `_restart`. A search over shards has its own.
+    # A search over shards has its own of these, and of `test`, `_document_gram` and `_restart`.
     _wants_mixture = staticmethod(wants_mixture)
     _adopt_mixture = staticmethod(adopt_mixture)
     _relearn_mixture = staticmethod(relearn_mixture)
@@ -118,21 +119,25 @@ class Search:
             self.run(HOLD, push=0)
         self.run(20, push=3)
 
-    def repair(self, journal: Journal, r: int, spare: int, first: int = 0) -> None:
+    def repair(
+        self, journal: Journal, r: int, spare: int, first: int = 0, doubted: Sequence[int] = ()
+    ) -> None:
         """Split suspect topics and drop the least needed, down to r, while that changes anything.
 
         `spare` topics may have started on noise, so as many heavy ones are split at first.
         """
         for attempt in range(first, REPAIRS + 1):
-            journal.note(self.state, repair=(spare, attempt))
+            journal.note(self.state, repair=(spare, attempt, doubted))
             spare *= attempt == 0
             tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
             if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not len(suspects):
                 return
             halves = self.r + np.arange(len(suspects))
+            guesses = halves[self.excess[suspects] <= SUSPECT]
             self.split(tests, suspects)
             self.run(20)
-            kept = self.drop(self.r - r)
+            kept = self.drop(self.r - r, doubted)
+            doubted = np.flatnonzero(np.isin(kept, [*doubted, *guesses])).tolist()
             self.run(10)
             both_halves = np.isin(suspects, kept) & np.isin(halves, kept)
             self.repairs += int(both_halves.sum())
@@ -159,9 +164,9 @@ class Search:
         """Cut each of `topics` in two."""
         self.move(split(topic_counts(self.chain), tests, topics))
 
-    def drop(self, count: int) -> np.ndarray:
+    def drop(self, count: int, doubted: Sequence[int] = ()) -> np.ndarray:
         """Drop the `count` least needed topics; return those that stay."""
-        N, kept = drop(self.chain, count)
+        N, kept = drop(self.chain, count, self._document_gram(), doubted)
         self.move(N)
         return kept
 
@@ -174,6 +179,9 @@ class Search:
         self._restart((N + beta[:, None]) / (shares - 1 + beta.sum()), alpha, beta)
         if mixture:
             self._adopt_mixture(self.chain, stream(self.seed, "prior", self.sweeps))
+
+    def _document_gram(self) -> np.ndarray:
+        return document_gram(self.chain)
 
     def _learn(self, push: float) -> None:
         chain = self.chain
