@@ -14,7 +14,7 @@ from nmftopics.recovery.gibbs import readout
 from nmftopics.recovery.gibbs.readout import Average
 from nmftopics.recovery.gibbs.start import restart, start_chain
 from nmftopics.recovery.shrinkage import sampling_noise
-from nmftopics.recovery.topic_model.purity import pure_estimate
+from nmftopics.recovery.topic_model import purity
 
 D, R, N = 400, 64, 20_000
 DATA = nt.generate("idealized", d=D, r=R, n=N, m=12, seed=0)
@@ -36,8 +36,8 @@ def noise():
     return sampling_noise(Q, spectrum(Q, R, 0).top(R))
 
 
-def purity(C=DATA.C.copy(order="F")):  # noqa: B008 - it is written over
-    return pure_estimate(CORPUS, DATA.B, C, 0, Workers())[0]
+def pure_topics(C=DATA.C.copy(order="F")):  # noqa: B008 - it is written over
+    return purity.pure_estimate(CORPUS, DATA.B, C, 0, Workers())[0]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def purity(C=DATA.C.copy(order="F")):  # noqa: B008 - it is written over
         (lambda: nt.perplexity(DATA.B, CORPUS, n_jobs=1), 0.2),
         (lambda: heldout_spectrum(CORPUS, R, 0, Workers()), 0.5),
         (noise, 0.4),
-        (purity, 0.5),
+        (pure_topics, 0.5),
     ],
     ids=["perplexity", "held-out spectrum", "sampling noise", "purity"],
 )
@@ -56,6 +56,13 @@ def test_blocks_change_no_result_and_hold_no_C(work, share, monkeypatch):
     in_blocks, peak = traced(work)
     np.testing.assert_allclose(in_blocks, whole, rtol=1e-7)
     assert peak < share * ONE_C
+
+
+def test_plainly_mixed_documents_are_not_clustered(monkeypatch):
+    data = nt.generate("lda", d=500, r=10, n=500, m=60, seed=0)
+    monkeypatch.setattr(purity, "SUSPECT", np.inf)  # as when many rare terms blunt that test
+    monkeypatch.delattr(purity, "refine")
+    assert purity.pure_estimate(data.corpus, data.B, data.C, 0, Workers()) is None
 
 
 def test_coherence_copies_only_the_top_words():
