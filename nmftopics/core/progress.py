@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from tqdm import tqdm
+from tqdm.std import TqdmDefaultWriteLock, tqdm
 
 
 def progress(label: str, total: int | None, unit: str = "it") -> Any:
@@ -24,4 +24,7 @@ def _bar_class(notebook: bool) -> Any:
 
         base = auto.tqdm
     # With miniters=1 the monitor has no job, and its thread would keep the runner from forking.
-    return type("Bar", (base,), {"monitor_interval": 0})
+    bar: Any = type("Bar", (base,), {"monitor_interval": 0})
+    # The default adds a semaphore, which a forked worker could be killed while holding.
+    bar.set_lock(TqdmDefaultWriteLock.th_lock)
+    return bar

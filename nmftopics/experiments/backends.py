@@ -11,7 +11,7 @@ from ..distributed.connection import checked_workers, connected
 from ..recovery.adapter import Method
 from ..recovery.methods import REPRESENTATIONS
 from .job import Job, Pickler, Result, failure, run_pickled, warm_up
-from .worker import Worker, can_fork
+from .worker import Worker, can_fork, start_workers
 
 Jobs = dict[str, Job]
 Results = Generator[tuple[str, Result], None, None]
@@ -41,8 +41,7 @@ def on_cores(jobs: Jobs, cores: int, timed: bool) -> Results:
                     finished.append((running.pop(worker), result))
             workers = [worker for worker in workers if worker in running or worker.alive]
             if waiting and len(workers) < count:
-                fork = can_fork()
-                workers.extend(Worker(cores // count, fork) for _ in range(count - len(workers)))
+                workers.extend(start_workers(count - len(workers), cores // count))
             for worker in [worker for worker in workers if worker not in running][: len(waiting)]:
                 key = waiting.popleft()
                 try:

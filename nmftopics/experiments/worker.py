@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 import psutil
 from joblib.externals.loky.backend import get_context
 from joblib.externals.loky.backend.utils import kill_process_tree
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ..core.threads import core_count
@@ -75,6 +77,13 @@ class Worker:
         self.pipe.close()
 
 
+def start_workers(count: int, threads: int) -> Iterator[Worker]:
+    """Yield workers as they start: forks, if that is safe."""
+    fork = can_fork()
+    with _blas_restarted():
+        yield from (Worker(threads, fork) for _ in range(count))
+
+
 def can_fork() -> bool:
     """Tell whether a fork is safe: on Linux, with no other thread that might hold a lock."""
     if sys.platform != "linux" or threading.active_count() > 1:
@@ -83,12 +92,20 @@ def can_fork() -> bool:
         numba.threading_layer()  # once started, it may abort in a fork
         return False
     # OpenBLAS ends its own threads at a fork, so the others can be counted only after one.
-    with warnings.catch_warnings(action="ignore"), suppress(OSError):
+    with warnings.catch_warnings(action="ignore"), suppress(OSError), _blas_restarted():
         if (child := os.fork()) == 0:
             os._exit(0)
         os.waitpid(child, 0)
         return psutil.Process().num_threads() == 1
     return False
+
+
+def _blas_restarted() -> Any:
+    """Return a context to fork in. Leaving it sets the thread count, which restarts the threads.
+
+    Left to restart by itself, OpenBLAS 0.3.30 deadlocks in the caller's next LU factorisation.
+    """
+    return threadpool_limits(1, user_api="blas")
 
 
 def _serve_forked(limits: dict[str, str], pipe: Any, parent: int, threads: int) -> None:

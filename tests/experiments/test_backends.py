@@ -91,7 +91,7 @@ def test_workers_match_one_process_and_survive_a_crash():
 
 SCRIPT = """
 import json, os, sys, threading
-import numba, numpy as np, threadpoolctl
+import numba, numpy as np, scipy.linalg, threadpoolctl
 import nmftopics as nt
 from nmftopics.core.threads import Workers
 
@@ -110,6 +110,7 @@ def threads(truth):
     return max(numba.get_num_threads(), Workers(-1).count, *pools)
 
 np.random.seed(0)
+threadpoolctl.threadpool_limits(4, user_api="blas")
 Workers(-1)
 measures = {
     "forked": lambda truth: "nmftopics.experiments.runner" in sys.modules,
@@ -120,6 +121,7 @@ measures = {
 grid = {"d": 40, "r": 3, "n": [50, 51, 52, 53]}
 table = nt.run_experiment("lda", grid, [method], 1, measures=measures, n_jobs=2)
 table.to_csv(sys.argv[2])
+scipy.linalg.lu_factor(np.eye(200))  # after a fork, this can hang
 """
 
 
@@ -127,7 +129,8 @@ table.to_csv(sys.argv[2])
 def test_workers_are_forked_only_from_a_lone_thread_and_act_alike(other_thread, tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)  # it has no main guard
     command = [sys.executable, "script.py", other_thread, "table.csv"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
     table = pd.read_csv(tmp_path / "table.csv")
     assert table.failure.notna().tolist() == [False, False, True, False]
     table, forked = table[table.failure.isna()], other_thread == "none" and sys.platform == "linux"
