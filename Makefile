@@ -4,22 +4,20 @@ BIN := .venv/bin
 
 .PHONY: demo test test-bounds lint bands notebooks api
 
-demo: .venv/.installed .venv/.kernels
+demo: .venv/.installed
 	$(BIN)/nmftopics demo
 
-test: .venv/.installed-dev .venv/.kernels
+test: .venv/.installed-dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
-# The cache would serve unchecked code, so this pass starts with an empty one.
 test-bounds: .venv/.installed-dev
-	rm -rf .venv/bounds
-	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/python -m pytest -n auto \
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n auto \
 		tests/core tests/generators tests/recovery -m "not long"
 
-bands: .venv/.installed-dev .venv/.kernels
+bands: .venv/.installed-dev
 	$(BIN)/python tests/regression/test_bands.py $(ARGS)
 
-notebooks: .venv/.installed-dev .venv/.kernels
+notebooks: .venv/.installed-dev
 	$(BIN)/python tests/test_notebooks.py
 
 api: .venv/.installed
@@ -42,8 +40,3 @@ $(BIN)/pip:
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/.installed
-
-# Numba's disk cache misses edits to a function that a kernel calls from another file.
-.venv/.kernels: $(addprefix nmftopics/,core/simd.py core/random.py core/jit.py recovery/gibbs/draw.py recovery/gibbs/layout.py) | $(BIN)/pip
-	@find nmftopics -name '*.nb[ic]' -delete
-	@touch $@
