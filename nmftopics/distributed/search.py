@@ -14,7 +14,7 @@ from ..recovery.topic_model.mixture_prior import (
     Documents,
     mixture_gain,
 )
-from ..recovery.topic_model.moves import document_gram, drop
+from ..recovery.topic_model.moves import document_gram
 from ..recovery.topic_model.residuals import Residual
 from ..recovery.topic_model.search import Search
 from .chain import ShardedChain, no_documents, pooled
@@ -38,10 +38,8 @@ class ShardedSearch(Search):
         self.excess = np.array([test.excess for test in tests])
         return tests
 
-    def drop(self, count: int) -> np.ndarray:
-        N, kept = drop(self.chain, count, self.pool.total(_gram))
-        self.move(N)
-        return kept
+    def _document_gram(self) -> np.ndarray:
+        return self.pool.total(_gram)
 
     def _restart(self, B: np.ndarray, alpha: np.ndarray, beta: np.ndarray) -> None:
         seed = int(key(self.seed, "chain", self.sweeps, len(alpha)))

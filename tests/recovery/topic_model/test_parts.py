@@ -6,7 +6,7 @@ import nmftopics as nt
 from nmftopics.core.threads import Workers
 from nmftopics.recovery.gibbs.start import start_chain
 from nmftopics.recovery.topic_model.mixture_prior import Documents, mixture_gain
-from nmftopics.recovery.topic_model.moves import drop, split, topic_counts
+from nmftopics.recovery.topic_model.moves import document_gram, drop, split, topic_counts
 from nmftopics.recovery.topic_model.residuals import SUSPECT, _power, residuals
 
 DATA = nt.generate("lda", d=300, r=5, n=1500, m=50, keep_topics=True, seed=0)
@@ -44,7 +44,8 @@ def test_power_iteration_matches_a_dense_solver():
 def test_a_topic_cut_in_two_is_put_back(by):
     X, z = DATA.corpus.counts.tocoo(), DATA.assignments.copy()
     z[(z == 2) & (np.repeat(X.row if by == "document" else X.col, X.data) % 2 == 0)] = 5
-    N, kept = drop(chain_at(z), 1)
+    chain = chain_at(z)
+    N, kept = drop(chain, 1, document_gram(chain))
     assert {0, 1, 3, 4} < set(kept)
     assert nt.recovery_error(DATA.B, N / N.sum(axis=0)).B_l1_worst < 0.15
 
