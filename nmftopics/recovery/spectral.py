@@ -8,7 +8,7 @@ from .anchor_words import by_bayes, low_rank_anchors
 from .cooccurrence import Cooccurrence, Spectrum, significant_directions, spectrum
 
 MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
-CLIFF = 2  # a ratio of eigenvalues
+CLEAR, CLIFF = 1.5, 2  # ratios of eigenvalues
 
 
 def spectral_start(
@@ -34,12 +34,13 @@ def with_spares(
 ) -> tuple[np.ndarray, int]:
     """Return k topics and a spare one for each doubtful direction, up to k / 3; and that number.
 
-    Noise may have pushed a weak topic's direction out of the first k. But past a cliff there is
-    only noise, and the missing topics hide inside the others, so only those are returned.
+    Noise may have pushed a weak topic's direction out of the first k. But if the spectrum falls
+    off a cliff into noise, the missing topics hide inside the clear ones: only those are returned.
     """
-    sure = max(k - doubtful, 1)
-    if doubtful and top.values[sure - 1] > CLIFF * top.values[sure]:
-        k, doubtful = sure, 0
+    if doubtful:
+        clear = int(np.sum(top.values > CLEAR * top.values[k]))
+        if clear >= k / 2 and top.values[clear - 1] > CLIFF * top.values[clear]:
+            k, doubtful = clear, 0
     spare = min(doubtful, k // 3)
     weights = low_rank_anchors(Q, top.top(min(k + spare, top.rank)), workers)[1]
     return by_bayes(weights, Q.p), spare

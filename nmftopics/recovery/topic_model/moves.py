@@ -9,7 +9,7 @@ from ...core.threads import even_spans
 from ..gibbs.chain import Chain
 from .residuals import Residual
 
-DOUBT = 0.4
+DOUBT = 0.5
 
 
 def topic_counts(chain: Chain) -> np.ndarray:

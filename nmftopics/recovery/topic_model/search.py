@@ -119,15 +119,13 @@ class Search:
             self.run(HOLD, push=0)
         self.run(20, push=3)
 
-    def repair(
-        self, journal: Journal, r: int, spare: int, first: int = 0, doubted: Sequence[int] = ()
-    ) -> None:
+    def repair(self, journal: Journal, r: int, spare: int, first: int = 0) -> None:
         """Split suspect topics and drop the least needed, down to r, while that changes anything.
 
         `spare` topics may have started on noise, so as many heavy ones are split at first.
         """
         for attempt in range(first, REPAIRS + 1):
-            journal.note(self.state, repair=(spare, attempt, doubted))
+            journal.note(self.state, repair=(spare, attempt))
             spare *= attempt == 0
             tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
             if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not len(suspects):
@@ -136,8 +134,7 @@ class Search:
             guesses = halves[self.excess[suspects] <= SUSPECT]
             self.split(tests, suspects)
             self.run(20)
-            kept = self.drop(self.r - r, doubted)
-            doubted = np.flatnonzero(np.isin(kept, [*doubted, *guesses])).tolist()
+            kept = self.drop(self.r - r, guesses.tolist())
             self.run(10)
             both_halves = np.isin(suspects, kept) & np.isin(halves, kept)
             self.repairs += int(both_halves.sum())

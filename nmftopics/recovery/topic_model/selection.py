@@ -19,6 +19,7 @@ from .search import Search
 FEWEST_DOCUMENTS = 20
 MOST_TOKENS = 4_000_000
 WORTHWHILE = 0.003  # nats a token that each topic must gain where the model does not fit
+FADING = 3 * SIGNIFICANT  # a spectrum whose weakest z-score is below this has no clear end
 LADDER = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
 
 
@@ -78,7 +79,9 @@ class Selection:
     def _explore(self, found: int) -> bool:
         """Score `found` topics and their neighbours; tell whether the model fits the corpus."""
         search = self._fit(found)
-        if search.fits or found < 10:
+        if search.fits and np.sort(self.spectrum)[::-1][:found].min(initial=np.inf) < FADING:
+            self._descend(self._fit(found + 2 + found // 3), found)
+        elif search.fits or found < 10:
             self._walk(search, found)
         return search.fits
 
@@ -100,6 +103,12 @@ class Selection:
             if self._best() > search.r or search.r < fewest:
                 break
 
+    def _descend(self, search: Search, fewest: int) -> None:
+        """Score every number down to `fewest`. Surplus topics cost too little to stop sooner."""
+        while search.r > fewest:
+            search.drop(1 + (search.r - fewest) // 12)
+            self._score(search, sweeps=60)  # the differences are as small as the sampler's noise
+
     def _fit(self, r: int) -> Search:
         B = spectral_start(self._train, r, self.seed, self.workers, test=False)[0]
         search = Search(self._train, B, self.seed, self.workers, self.bar)
@@ -108,9 +117,9 @@ class Selection:
         self._score(search)
         return search
 
-    def _score(self, search: Search) -> None:
+    def _score(self, search: Search, sweeps: int = 20) -> None:
         search.run(15)
-        B, alpha = search.mean(20).estimate()[0], search.alpha()
+        B, alpha = search.mean(sweeps).topics(), search.alpha()
         logs, tokens = completion(B, self._test.counts, self.workers, alpha)
         self._tokens = tokens.sum()
         if search.r not in self._logs or logs.sum() > self._logs[search.r].sum():

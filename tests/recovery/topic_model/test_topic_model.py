@@ -111,3 +111,26 @@ def test_pure_documents_of_leaky_topics_are_not_taken_for_mixtures_of_disjoint_o
     model = fit(data)
     assert model.prior_ == "pure"
     assert nt.recovery_error(data.B, model.B_).B_l1 < 0.17
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("recipe", "size"),
+    [
+        ("benchmark_rare", {"n": 2000}),  # weak topics, which a guessed split could displace
+        ("hard_uneven", {}),  # a direction that noise pushes out of the first r
+        ("hard_duplicates", {"r": 8, "duplicates": 2, "n": 4000}),  # a spectrum that stops short
+    ],
+)
+def test_no_topic_is_lost_where_the_spectrum_is_unsure(recipe, size):
+    data = nt.generate(recipe, keep_topics=True, seed=2, **size)
+    model = fit(data)
+    ours, best = errors(data, model.B_, model.C_), errors(data, *nt.informed_reference(data))
+    assert ours.B_l1_worst < 1.25 * best.B_l1_worst
+
+
+@pytest.mark.long
+def test_counts_weak_topics_that_the_spectrum_misses():
+    model = nt.TopicModel(random_state=0).fit(nt.generate("benchmark_rare", n=3000, seed=1).corpus)
+    assert np.sum(model.spectrum_ > 4) < 28
+    assert model.n_components_ == pytest.approx(30, abs=1)
