@@ -9,6 +9,7 @@ import nmftopics as nt
 from nmftopics.core import counts
 from nmftopics.core.threads import Workers
 from nmftopics.recovery.cooccurrence import Cooccurrence, heldout_spectrum, spectrum
+from nmftopics.recovery.dirichlet import Tally
 from nmftopics.recovery.gibbs import chain as chains
 from nmftopics.recovery.gibbs import readout
 from nmftopics.recovery.gibbs.readout import Average
@@ -96,10 +97,12 @@ def test_counts_in_bytes_give_the_same_chain(m, dtype, monkeypatch):
 
 
 def test_a_tally_keeps_only_its_distinct_counts():
-    corpus = nt.generate("lda", d=D, r=2, n=N, m=100, seed=0).corpus
-    chain = start_chain("random", corpus, np.full(R, 0.1), np.full(D, 0.01), 0, Workers())
-    chain.document_tally()
-    assert traced(chain.document_tally)[1] < 0.5 * ONE_C
+    M = np.random.default_rng(0).integers(4, size=(10_000, 1024), dtype=np.uint8)
+    sizes = M.sum(axis=1, dtype=np.int64)
+    Tally.of_rows(M[:1], sizes[:1], Workers())
+    tally, peak = traced(lambda: Tally.of_rows(M, sizes, Workers()))
+    assert peak < M.nbytes
+    np.testing.assert_array_equal(np.bincount(tally.index, tally.value * tally.times), M.sum(0))
 
 
 def test_a_large_fit_forms_C_only_when_asked(monkeypatch):

@@ -38,14 +38,18 @@ class Tally:
     @classmethod
     def of_rows(cls, counts: np.ndarray, sizes: np.ndarray, workers: Workers) -> "Tally":
         """Tally counts with one draw in each row, such as document-topic counts."""
-        parts = workers.map(
-            lambda rows: _tally(counts[rows].T.astype(np.int32, order="C"), 0).copy(),
-            even_spans(len(counts), 2**17 // counts.shape[1]),
-        )
-        index, value, times = np.concatenate(parts, axis=1)
-        pairs, which = np.unique(index << 32 | value, return_inverse=True)
-        times = np.bincount(which, times).astype(np.int64)
-        return cls(pairs >> 32, pairs & 0xFFFFFFFF, times, *np.unique(sizes, return_counts=True))
+
+        def tally(rows: slice) -> np.ndarray:
+            return _tally(counts[rows].T.astype(np.int32, order="C"), 0).copy()
+
+        blocks = even_spans(len(counts), 2**17 // counts.shape[1])
+        pooled = np.zeros((3, 0), np.int64)
+        for wave in even_spans(len(blocks), 16):  # all blocks' tallies would take memory in n r²
+            index, value, times = np.hstack([pooled, *workers.map(tally, blocks[wave])])
+            pairs, which = np.unique(index << 32 | value, return_inverse=True)
+            times = np.bincount(which, times).astype(np.int64)
+            pooled = np.array([pairs >> 32, pairs & 0xFFFFFFFF, times])
+        return cls(pooled[0], pooled[1], pooled[2], *np.unique(sizes, return_counts=True))
 
     def evidence(self, prior: np.ndarray) -> float:
         """Return ln p of the draws' token sequences."""

@@ -74,10 +74,13 @@ def noise(before: Average, after: Average) -> float:
 
 def expected_error(chain: Chain, B: np.ndarray) -> float:
     """Return the total L1 error of a mean B: its tokens are finite, and their topics unsure."""
-    state = (topic_counts(chain) + chain.beta[:, None]) / (chain.T + chain.beta.sum())
-    return float(np.hypot(counting_error(B, chain.T), np.abs(state - B).sum()))
+    gap = topic_counts(chain)  # in place from here, since this is where a large fit peaks
+    gap += chain.beta[:, None]
+    gap /= chain.T + chain.beta.sum()
+    gap -= B
+    return float(np.hypot(counting_error(B, chain.T), np.abs(gap, out=gap).sum()))
 
 
 def counting_error(B: np.ndarray, T: np.ndarray) -> float:
     """Return the total L1 error that topics of T tokens would have if their tokens were known."""
-    return float(np.sqrt(B * (2 / np.pi) / (T + 1)).sum())
+    return float(np.sqrt(B).sum(axis=0, dtype=np.float64) @ np.sqrt(2 / np.pi / (T + 1)))
