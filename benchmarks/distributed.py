@@ -22,7 +22,6 @@ from nmftopics.distributed.chain import ShardedChain
 from nmftopics.distributed.cluster import Cluster
 
 LINK = 1.25e9  # bytes a second: 10 Gbit/s
-SWEEPS = 8
 SIZES = [(5000, 50, 2e6, 2), (20_000, 50, 2e7, 2), (20_000, 50, 2e7, 8), (100_000, 100, 1e8, 2)]
 
 
@@ -53,16 +52,16 @@ class Timed(ShardedChain):
 
 def per_sweep(client: Client, shards: nt.RecipeShards) -> dict[str, float]:
     """Return seconds and bytes a sweep, in a chain that is started at the true topics."""
-    d, r = shards.B.shape
+    (d, r), count = shards.B.shape, 10 if shards.recipe["n"] < 10**6 else 3
     with closing(Cluster(shards.sources(), client, 1e9)) as pool:
         chain = Timed(pool, shards.B, np.full(r, 0.05), np.full(d, 0.01), 0, Workers())
         for _ in range(3):
             chain.sweep()
         pool.sent = pool.received = chain.merging = 0
-        seconds = timed(lambda: [chain.sweep() for _ in range(SWEEPS)])
+        seconds = timed(lambda: [chain.sweep() for _ in range(count)])
         out, back = pool.sent / len(client.nthreads()), pool.received / len(pool)
     found = {"seconds": seconds, "out": out, "back": back, "merging": chain.merging}
-    return {name: value / SWEEPS for name, value in found.items()}
+    return {name: value / count for name, value in found.items()}
 
 
 def sweeps(write: bool) -> None:
@@ -117,21 +116,25 @@ def estimate(one: dict[str, float], two: dict[str, float]) -> list[dict]:
 
 
 def fits(write: bool) -> None:
-    rows, times, shards = [], [], recipe(20_000, 50, 1e7, 8)
+    publish("distributed-fits", [whole_fit(tokens) for tokens in (1e7, 2e7)], write)
+
+
+def whole_fit(tokens: float) -> dict:
+    shards, seconds, found = recipe(20_000, 50, tokens, 8), [], []
     for workers in (1, 2):
         with cluster(workers) as client:
             model = nt.DistributedLDA(50, scheduler=client, random_state=0, n_jobs=1)
-            times.append(timed(partial(model.fit, shards)))
-        rows.append(
-            {
-                "Workers": workers,
-                "Seconds": f"{times[-1]:.1f}",
-                "Speed-up": f"{times[0] / times[-1]:.2f}×",
-                "Sweeps": model.n_iter_,
-                "L1 error on B": f"{nt.recovery_error(shards.B, model.B_).B_l1:.6f}",
-            }
-        )
-    publish("distributed-fits", rows, write)
+            seconds.append(timed(partial(model.fit, shards)))
+        found.append(model.B_)
+    np.testing.assert_array_equal(*found)
+    return {
+        "Tokens": f"{tokens:,.0f}",
+        "1 worker": f"{seconds[0]:.1f} s",
+        "2 workers": f"{seconds[1]:.1f} s",
+        "Speed-up": f"{seconds[0] / seconds[1]:.2f}×",
+        "Sweeps": model.n_iter_,
+        "L1 error on B": f"{nt.recovery_error(shards.B, model.B_).B_l1:.3f}",
+    }
 
 
 def recovery(write: bool) -> None:
