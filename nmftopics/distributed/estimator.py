@@ -139,14 +139,14 @@ class DistributedLDA(TopicEstimator):
             here = 8 * len(pool) * (self.scheduler is None)
             checks.fits_in_memory(what, r * ((48 + here) * d + 16 * n))
             priors = _prior("alpha", self.alpha, r, 0.1), _prior("beta", self.beta, d, 0.01)
-            init, spare = self.init, 0
+            init = self.init
             if not isinstance(init, str):
                 init = checked_start(init, no_documents(d), r)
             elif init == "spectral":
-                init, spare = spectral_start(pool, frequencies, r, seed, workers, test=searching)
+                init = spectral_start(pool, frequencies, r, seed, workers, test=searching)
             if searching:
                 search = ShardedSearch(pool, init, seed, workers, bar)
-                mean, found = _search(search, r, spare)
+                mean, found = _search(search, r)
                 chain = search.chain
             else:
                 init = init if isinstance(init, str) else _widened(init, frequencies, r, seed)
@@ -209,9 +209,9 @@ class DistributedLDA(TopicEstimator):
         return mean
 
 
-def _search(search: ShardedSearch, r: int, spare: int) -> tuple[Average, dict[str, Any]]:
+def _search(search: ShardedSearch, r: int) -> tuple[Average, dict[str, Any]]:
     search.settle(r)
-    search.repair(Journal(), r, spare)
+    search.repair(Journal(), r)
     mean, converged = average(search, Journal())
     return mean, {
         "alpha_": search.alpha(),

@@ -32,10 +32,10 @@ class ShardedCooccurrence(Cooccurrence):
 
 def spectral_start(
     pool: Pool, frequencies: np.ndarray, r: int, seed: int, workers: Workers, *, test: bool = True
-) -> tuple[np.ndarray, int]:
+) -> np.ndarray:
     """Do as `recovery.spectral.spectral_start` does, with a test that needs no held-out half."""
     if r == 1 or not (Q := ShardedCooccurrence(pool)).tokens:
-        return frequencies[:, None] / frequencies.sum(), 0
+        return frequencies[:, None] / frequencies.sum()
     top = spectrum(Q, min(r, MOST_DIRECTIONS), seed)
     k = min(r, MOST_DIRECTIONS, top.rank)
     # Those that do not stand clear of the first direction left out.

@@ -129,7 +129,7 @@ class PLSA(TopicEstimator):
             if isinstance(corpus, Weighted):  # Q counts pairs of tokens
                 X = corpus.counts / corpus.counts.data.mean()
                 corpus = Corpus(X.ceil())
-            topics = spectral_start(corpus, r, seed, workers, test=False)[0]
+            topics = spectral_start(corpus, r, seed, workers, test=False)
             found = B[:, : topics.shape[1]]
             found += (1 - BLUR) * (topics - found)
         return B

@@ -13,14 +13,14 @@ CLEAR, CLIFF = 1.5, 2  # ratios of eigenvalues
 
 def spectral_start(
     corpus: Corpus, r: int, seed: int, workers: Workers, *, test: bool = True, rounds: int = 8
-) -> tuple[np.ndarray, int]:
-    """Return anchor-word topics, and how many of the first r directions may be noise.
+) -> np.ndarray:
+    """Return about r anchor-word topics.
 
-    Without the `test` for noise, which can double the time, there are at most r topics and the
-    count is 0. `rounds` are those of the subspace iteration.
+    Without the `test` for noise, which can double the time, there are at most r. `rounds` are those
+    of the subspace iteration.
     """
     if r == 1 or corpus.lengths.max() < 2:
-        return corpus.frequencies[:, None] / corpus.frequencies.sum(), 0
+        return corpus.frequencies[:, None] / corpus.frequencies.sum()
     Q = Cooccurrence(corpus, workers)
     top = spectrum(Q, min(r, MOST_DIRECTIONS), seed, rounds)
     k = sure = min(r, MOST_DIRECTIONS, top.rank)
@@ -31,8 +31,8 @@ def spectral_start(
 
 def with_spares(
     Q: Cooccurrence, top: Spectrum, k: int, doubtful: int, workers: Workers
-) -> tuple[np.ndarray, int]:
-    """Return k topics and a spare one for each doubtful direction, up to k / 3; and that number.
+) -> np.ndarray:
+    """Return k topics and a spare one for each doubtful direction, up to k / 3.
 
     Noise may have pushed a weak topic's direction out of the first k. But if the spectrum falls
     off a cliff into noise, the missing topics hide inside the clear ones: only those are returned.
@@ -43,4 +43,4 @@ def with_spares(
             k, doubtful = clear, 0
     spare = min(doubtful, k // 3)
     weights = low_rank_anchors(Q, top.top(min(k + spare, top.rank)), workers)[1]
-    return by_bayes(weights, Q.p), spare
+    return by_bayes(weights, Q.p)

@@ -212,7 +212,7 @@ class VariationalLDA(TopicEstimator):
         elif checks.choice("init", self.init, ["spectral", "random"]) == "random":
             B = mean[:, :0]
         else:
-            B = spectral_start(corpus, r, seed, workers, test=False, **spectral)[0]
+            B = spectral_start(corpus, r, seed, workers, test=False, **spectral)
         # Topics that the start did not give are the corpus mean with noise.
         rest = mean * stream(seed, "start").exponential(size=(len(B), r - B.shape[1]))
         return (1 - BLEND) * np.hstack([B, rest / rest.sum(axis=0)]) + BLEND * mean, *priors

@@ -166,9 +166,8 @@ def test_the_spectrum_and_the_start_are_the_whole_corpus_s(data, shards, monkeyp
     ours = spectrum(spectral.ShardedCooccurrence(pool), 12, 0)
     whole = spectrum(Cooccurrence(corpus, Workers()), 12, 0)
     assert_allclose(ours.values[:12], whole.values[:12], atol=1e-5)
-    B, spare = spectral.spectral_start(pool, corpus.frequencies, 5, 0, Workers())
-    assert_allclose(B, spectral_start(corpus, 5, 0, Workers())[0], atol=1e-5)
-    assert spare == 0
+    B = spectral.spectral_start(pool, corpus.frequencies, 5, 0, Workers())
+    assert_allclose(B, spectral_start(corpus, 5, 0, Workers()), atol=1e-5)
 
 
 def test_the_walk_within_topics_is_the_whole_corpus_s(data):

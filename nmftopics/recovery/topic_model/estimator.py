@@ -80,17 +80,17 @@ class TopicModel(TopicEstimator):
             if journal.state:
                 search = Search.resumed(corpus, journal.state, workers, bar)
                 if "repair" in journal.state:
-                    search.repair(journal, r, *journal.state["repair"])
+                    search.repair(journal, r, journal.state["repair"])
             else:
-                B, spare = (
+                B = (
                     spectral_start(corpus, r, seed, workers)
                     if spectral
-                    else (checked_start(self.init, corpus, r), 0)
+                    else checked_start(self.init, corpus, r)
                 )
                 search = Search(corpus, B, seed, workers, bar)
                 del B
                 search.settle(r)
-                search.repair(journal, r, spare)
+                search.repair(journal, r)
             mean, self.converged_ = average(search, journal)
         chain = search.chain
         self.prior_ = "dirichlet" if len(chain.alphas) == 1 else "mixture"

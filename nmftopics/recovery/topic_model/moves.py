@@ -1,15 +1,11 @@
 """Change the number of topics: split those that hide two, or drop the least needed."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.optimize import nnls
 
 from ...core.threads import even_spans
 from ..gibbs.chain import Chain
 from .residuals import Residual
-
-DOUBT = 0.5
 
 
 def topic_counts(chain: Chain) -> np.ndarray:
@@ -38,26 +34,22 @@ def document_gram(chain: Chain) -> np.ndarray:
     return gram
 
 
-def drop(
-    chain: Chain, count: int, gram: np.ndarray, doubted: Sequence[int] = ()
-) -> tuple[np.ndarray, np.ndarray]:
+def drop(chain: Chain, count: int, gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the counts without the `count` least needed topics, and the topics that stay.
 
     If the others can make up topic k's column of B but for b, and its row of C but for c, then
     dropping it changes BC by about b cᵀ. That is small for a duplicate, for one half of a topic's
     terms, for a shared background and for a topic that is hardly used.
 
-    `gram` is the `document_gram`. The `doubted` topics are halves of topics that passed their test:
-    noise alone makes those look needed, more so than a weak topic that is real.
+    `gram` is the `document_gram`.
     """
     N, r = topic_counts(chain), len(chain.T)
     scaled = N / np.sqrt(N.sum(axis=1, keepdims=True) + 5) / np.maximum(chain.T, 1)
     by_terms, by_documents = scaled.T @ scaled, gram
     sides, kept = [_Side(by_terms), _Side(by_documents)], np.arange(r)
-    worth = np.where(np.isin(kept, doubted), DOUBT, 1)
     for _ in range(count):
         # Signed combinations give a lower bound, so few topics need the nonnegative one.
-        bounds = np.prod([side.least_left(kept) for side in sides], axis=0) * worth[kept]
+        bounds = np.prod([side.least_left(kept) for side in sides], axis=0)
         best = np.inf, 0, np.zeros(0)
         for k in np.argsort(bounds)[:20]:
             if bounds[k] < best[0]:
@@ -68,7 +60,7 @@ def drop(
                     if b * by_documents[kept[k], kept[k]] < c * by_terms[kept[k], kept[k]]
                     else together * np.delete(chain.T[kept], k)
                 )
-                best = min(best, (b * c * worth[kept[k]], k, heirs), key=lambda option: option[0])
+                best = min(best, (b * c, k, heirs), key=lambda option: option[0])
         gone, kept = kept[best[1]], np.delete(kept, best[1])
         heirs = np.flatnonzero(best[2])
         N[:, kept[heirs]] += np.outer(N[:, gone], best[2][heirs] / best[2].sum())

@@ -1,6 +1,5 @@
 """Find the topics: a spectral start, grown to r topics, tested, and repaired."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -119,22 +118,18 @@ class Search:
             self.run(HOLD, push=0)
         self.run(20, push=3)
 
-    def repair(self, journal: Journal, r: int, spare: int, first: int = 0) -> None:
-        """Split suspect topics and drop the least needed, down to r, while that changes anything.
-
-        `spare` topics may have started on noise, so as many heavy ones are split at first.
-        """
+    def repair(self, journal: Journal, r: int, first: int = 0) -> None:
+        """Split suspect topics and drop the least needed, down to r, while that changes things."""
         for attempt in range(first, REPAIRS + 1):
-            journal.note(self.state, repair=(spare, attempt))
-            spare *= attempt == 0
-            tests, suspects = self.test(), self.suspects(max(2 + r // 8, spare), spare)
-            if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not len(suspects):
+            journal.note(self.state, repair=attempt)
+            tests, suspects, spare = self.test(), self.suspects(2 + r // 8), self.r > r
+            if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not (len(suspects) or spare):
                 return
             halves = self.r + np.arange(len(suspects))
-            guesses = halves[self.excess[suspects] <= SUSPECT]
-            self.split(tests, suspects)
+            if len(suspects):
+                self.split(tests, suspects)
             self.run(20)
-            kept = self.drop(self.r - r, guesses.tolist())
+            kept = self.drop(self.r - r)
             self.run(10)
             both_halves = np.isin(suspects, kept) & np.isin(halves, kept)
             self.repairs += int(both_halves.sum())
@@ -161,9 +156,9 @@ class Search:
         """Cut each of `topics` in two."""
         self.move(split(topic_counts(self.chain), tests, topics))
 
-    def drop(self, count: int, doubted: Sequence[int] = ()) -> np.ndarray:
+    def drop(self, count: int) -> np.ndarray:
         """Drop the `count` least needed topics; return those that stay."""
-        N, kept = drop(self.chain, count, self._document_gram(), doubted)
+        N, kept = drop(self.chain, count, self._document_gram())
         self.move(N)
         return kept
 

@@ -110,7 +110,7 @@ class Selection:
             self._score(search, sweeps=60)  # the differences are as small as the sampler's noise
 
     def _fit(self, r: int) -> Search:
-        B = spectral_start(self._train, r, self.seed, self.workers, test=False)[0]
+        B = spectral_start(self._train, r, self.seed, self.workers, test=False)
         search = Search(self._train, B, self.seed, self.workers, self.bar)
         search.settle(r)
         search.test()
