@@ -1,16 +1,12 @@
 """One Dask worker against two; bytes and time a sweep; an estimate for larger corpora; recovery.
 
-python benchmarks/distributed.py [sweeps] [fits] [recovery] [--write]
+python benchmarks/shards.py [sweeps] [fits] [recovery] [--write]
 """
 
 import logging
 import sys
 from contextlib import closing, contextmanager
 from functools import partial
-from pathlib import Path
-
-# This folder goes last, or this file would hide Dask's package of the same name.
-sys.path.sort(key=lambda folder: Path(folder).resolve() == Path(__file__).resolve().parent)
 
 import numpy as np
 from common import publish, timed
