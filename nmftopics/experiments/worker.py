@@ -8,7 +8,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numba
@@ -80,7 +80,7 @@ class Worker:
 def start_workers(count: int, threads: int) -> Iterator[Worker]:
     """Yield workers as they start: forks, if that is safe."""
     fork = can_fork()
-    with _blas_restarted():
+    with _blas_restarted() if fork else nullcontext():
         yield from (Worker(threads, fork) for _ in range(count))
 
 

@@ -49,6 +49,9 @@ def start(tmp_path):
         def start(*arguments):
             command = [sys.executable, "-m", *map(str, arguments)]
             log = stack.enter_context(open(tmp_path / f"{arguments[0]}.log", "a"))
+            # A shell's background job ignores Ctrl-C, and would pass that on.
+            stack.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             process = subprocess.Popen(command, cwd=tmp_path, stderr=log)
             stack.callback(process.wait)
             stack.callback(process.kill)

@@ -78,7 +78,7 @@ def test_topic_model_between_repairs(resume_from_each):
     data = nt.generate("idealized", d=120, r=4, n=300, m=30, seed=0, n_jobs=1)
     merged = data.B @ [[0.5, 0, 0, 0], [0.5, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1]]
     saved = resume_from_each(nt.TopicModel(4, init=merged, **ONE), data.corpus)
-    assert (0, 1) in [entry["state"].get("repair") for entry in saved]
+    assert 1 in [entry["state"].get("repair") for entry in saved]
 
 
 @pytest.mark.long

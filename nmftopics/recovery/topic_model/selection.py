@@ -58,7 +58,7 @@ class Selection:
         # A long spectrum that slopes away, and does not end in a cliff, is that of text.
         sharp = found <= 160 or np.sum(self.spectrum > 2 * SIGNIFICANT) > 0.8 * found
         if sharp and self._once("walk", partial(self._explore, found)):
-            return max(self._best(), found)
+            return max(self._best(self._jitter() / 2), found)
         for r in LADDER[2 * (found > 20) :]:
             self._once(f"score {r}", partial(self._try, r))
             if self._best(WORTHWHILE) <= r / 2:
@@ -124,6 +124,15 @@ class Selection:
         self._tokens = tokens.sum()
         if search.r not in self._logs or logs.sum() > self._logs[search.r].sum():
             self._logs[search.r] = logs
+
+    def _jitter(self) -> float:
+        """Return the usual standard error between neighbouring scores, in nats a token.
+
+        Surplus topics are nearly free, so without a price the luckiest of many scores would win.
+        """
+        steps = np.diff([self._logs[r] for r in sorted(self._logs)], axis=0)
+        errors = steps.std(axis=1) * np.sqrt(steps.shape[1]) / self._tokens
+        return float(np.median(errors)) if len(errors) else 0
 
     def _best(self, price: float = 0) -> int:
         """Return the smallest r within one standard error of the best, after a price a topic."""

@@ -23,7 +23,7 @@ def find_twins(chain: Chain) -> Pairs:
     if r == 1 or not chain.dense:
         return []
     N = chain.N[:, :r]
-    roots = np.sqrt(N / np.maximum(chain.T, 1), dtype=np.float32)
+    roots = np.sqrt(np.divide(N, np.maximum(chain.T, 1), dtype=np.float32))
     nearest = (roots.T @ roots - 2 * np.eye(r)).argmax(axis=1)
     return [
         (k, l)
