@@ -38,6 +38,9 @@ class ShardedSearch(Search):
         self.excess = np.array([test.excess for test in tests])
         return tests
 
+    def _cluster_counts(self, topics: np.ndarray) -> None:
+        """Offer no second start: k-means would need documents' words in one place."""
+
     def _document_gram(self) -> np.ndarray:
         return self.pool.total(_gram)
 

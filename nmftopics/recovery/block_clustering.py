@@ -1,11 +1,8 @@
 """BlockClustering: recovery for documents that each have one topic."""
 
-import warnings
 from typing import Any
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
 from ..core import checks
@@ -17,6 +14,7 @@ from .anchor_words import low_rank_anchors
 from .base import TopicEstimator, check_outputs_fit
 from .cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum
 from .pure_model import PureFit, cluster_sums, refine
+from .spectral import k_means
 
 
 class BlockClustering(TopicEstimator):
@@ -123,8 +121,6 @@ def spectral_clusters(
     sample = rng.permutation(np.flatnonzero(corpus.lengths))[: max(4000, 50 * r)]
     starts = [(corpus.counts @ low_rank_anchors(Q, top, workers)[1]).argmax(axis=1)]
     if len(sample) >= r:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            means = KMeans(r, n_init=3, random_state=rng.integers(2**31)).fit(points[sample])
-        starts.append(means.predict(points).astype(np.int64))
+        starts.append(k_means(points[sample], r, rng).predict(points).astype(np.int64))
     fits = (refine(corpus, labels, r, workers) for labels in starts)
     return max(fits, key=lambda fit: (len(np.unique(fit.labels)), fit.log_likelihood))

@@ -1,11 +1,17 @@
-"""The spectral start that the likelihood methods share."""
+"""The spectral starts that the likelihood methods share."""
+
+import warnings
+from typing import Any
 
 import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 
 from ..core.corpus import Corpus
+from ..core.random import stream
 from ..core.threads import Workers
 from .anchor_words import by_bayes, low_rank_anchors
-from .cooccurrence import Cooccurrence, Spectrum, significant_directions, spectrum
+from .cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum
 
 MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
 CLEAR, CLIFF = 1.5, 2  # ratios of eigenvalues
@@ -44,3 +50,30 @@ def with_spares(
     spare = min(doubtful, k // 3)
     weights = low_rank_anchors(Q, top.top(min(k + spare, top.rank)), workers)[1]
     return by_bayes(weights, Q.p)
+
+
+def cluster_counts(corpus: Corpus, B: np.ndarray, seed: int, workers: Workers) -> np.ndarray | None:
+    """Return the term counts, d × r, of k-means clusters of documents; None if there are too few.
+
+    Under a Dirichlet their centres point at the topics, anchors or not (Yurochkin et al. 2019).
+    One run starts from B, so that what B has found is not left to chance.
+    """
+    r, rng = B.shape[1], stream(seed, "k-means")
+    rows = rng.permutation(np.flatnonzero(corpus.lengths > 1))[: max(10_000, 50 * r)]
+    if len(rows) < r or r > MOST_DIRECTIONS:
+        return None
+    top, sample = spectrum(Cooccurrence(corpus, workers), r, seed), corpus[rows]
+    top = top.top(min(r, top.rank))
+    points = embed(sample.counts, top) / sample.lengths[:, None]
+    weights = np.minimum(sample.lengths, np.median(sample.lengths))  # short ones are noisy
+    runs = (k_means(points, r, rng, weights, init) for init in (embed(B.T, top), None))
+    return sample.counts.T @ np.eye(r)[min(runs, key=lambda run: run.inertia_).labels_]
+
+
+def k_means(
+    points: np.ndarray, r: int, rng: np.random.Generator, weights: Any = None, init: Any = None
+) -> KMeans:
+    """Return a run from `init`, or the best of three. Equal points may leave a cluster empty."""
+    starts = {"n_init": 3} if init is None else {"n_init": 1, "init": init}
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return KMeans(r, random_state=rng.integers(2**31), **starts).fit(points, None, weights)

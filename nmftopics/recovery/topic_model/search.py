@@ -12,12 +12,14 @@ from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain
 from ..journal import Journal
+from ..spectral import cluster_counts
 from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
 from .moves import document_gram, drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
 from .twins import borrowing, find_twins
 
 REPAIRS = 3
+EVEN = 5  # the heaviest topic over the lightest
 HOLD = 35  # sweeps under a small α
 SPARSE, MIXED, DIFFUSE = 0.4, 1.2, 3.0  # values of Σα
 
@@ -26,7 +28,7 @@ class Search:
     """A chain that learns its priors and can change its number of topics."""
 
     chain: Chain
-    # A search over shards has its own of these, and of `test`, `_document_gram` and `_restart`.
+    # A search over shards has its own of these, and of the other steps that read documents.
     _wants_mixture = staticmethod(wants_mixture)
     _adopt_mixture = staticmethod(adopt_mixture)
     _relearn_mixture = staticmethod(relearn_mixture)
@@ -112,10 +114,7 @@ class Search:
             self._adopt_mixture(self.chain, rng)
             return self.run(20)
         if strength > DIFFUSE and self.test() and self.fits:
-            # Without clear anchors, a fitted α leaves the corners of the simplex almost free.
-            # Sparse mixtures pull each topic toward a cluster of documents, which finds them.
-            self._scale_alpha(SPARSE / strength)
-            self.run(HOLD, push=0)
+            self._find_corners(r)
         self.run(20, push=3)
 
     def repair(self, journal: Journal, r: int, first: int = 0) -> None:
@@ -174,6 +173,23 @@ class Search:
 
     def _document_gram(self) -> np.ndarray:
         return document_gram(self.chain)
+
+    def _find_corners(self, r: int) -> None:
+        """Pull the topics toward clusters of documents.
+
+        Without clear anchors, a fitted α leaves the corners of the simplex almost free. If topics
+        are about equally strong, k-means finds them. Otherwise a spell of sparse mixtures does.
+        """
+        T = self.chain.T
+        even = self.r - r <= r / 6 and T.max() < EVEN * T.min()
+        if even and (N := self._cluster_counts(np.argsort(-T)[:r])) is not None:
+            return self.move(N)
+        self._scale_alpha(SPARSE / self.chain.alphas.sum())
+        self.run(HOLD, push=0)
+
+    def _cluster_counts(self, topics: np.ndarray) -> np.ndarray | None:
+        N = topic_counts(self.chain)[:, topics]
+        return cluster_counts(self.corpus, N / N.sum(axis=0), self.seed, self.workers)
 
     def _learn(self, push: float) -> None:
         chain = self.chain

@@ -5,6 +5,7 @@ from scipy.stats import dirichlet_multinomial, multinomial
 import nmftopics as nt
 from nmftopics.core.threads import Workers
 from nmftopics.recovery.gibbs.start import start_chain
+from nmftopics.recovery.spectral import cluster_counts
 from nmftopics.recovery.topic_model.mixture_prior import Documents, mixture_gain
 from nmftopics.recovery.topic_model.moves import document_gram, drop, split, topic_counts
 from nmftopics.recovery.topic_model.residuals import SUSPECT, _power, residuals
@@ -67,3 +68,10 @@ def test_a_mixture_gains_only_on_correlated_documents():
 
     assert gain("lda") < 2
     assert gain("correlated") > 10
+
+
+def test_clusters_find_the_corners_that_a_start_lacks():
+    data = nt.generate("lda", d=100, r=5, n=2000, m=100, alpha=0.1, beta=2, seed=0)
+    N = cluster_counts(data.corpus, data.B[:, [0, 0, 1, 2, 3]], 0, Workers())
+    np.testing.assert_array_equal(N.sum(axis=1), data.corpus.frequencies)
+    assert nt.recovery_error(data.B, N / N.sum(axis=0)).B_l1_worst < 0.2

@@ -118,6 +118,7 @@ def test_pure_documents_of_leaky_topics_are_not_taken_for_mixtures_of_disjoint_o
     ("recipe", "size"),
     [
         ("benchmark_rare", {"n": 2000}),  # topics of a thousand tokens
+        ("hard_unanchored", {}),  # anchors that mislead
         ("hard_uneven", {}),  # a direction that noise pushes out of the first r
         ("hard_duplicates", {"r": 8, "duplicates": 2, "n": 4000}),  # a spectrum that stops short
     ],
