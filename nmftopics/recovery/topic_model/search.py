@@ -183,9 +183,12 @@ class Search:
         T = self.chain.T
         even = self.r - r <= r / 6 and T.max() < EVEN * T.min()
         if even and (N := self._cluster_counts(np.argsort(-T)[:r])) is not None:
-            return self.move(N)
-        self._scale_alpha(SPARSE / self.chain.alphas.sum())
-        self.run(HOLD, push=0)
+            self._scale_alpha(MIXED / self.chain.alphas.sum())
+            self.move(N)
+            self.run(20, push=0)  # or α, which the poor start inflated, soon comes back
+        else:
+            self._scale_alpha(SPARSE / self.chain.alphas.sum())
+            self.run(HOLD, push=0)
 
     def _cluster_counts(self, topics: np.ndarray) -> np.ndarray | None:
         N = topic_counts(self.chain)[:, topics]
