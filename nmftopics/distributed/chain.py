@@ -13,7 +13,7 @@ from scipy import sparse
 from ..core.corpus import Corpus
 from ..core.random import key
 from ..core.threads import Workers
-from ..recovery.dirichlet import Tally
+from ..recovery.dirichlet import Tally, add_alike
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
 from .beta import OwnTallies
@@ -89,12 +89,9 @@ def pooled(tallies: Iterable[Tally]) -> Tally:
     index, value, times, sizes, size_times = map(
         np.concatenate, zip(*(vars(tally).values() for tally in tallies), strict=True)
     )
-    pairs, which = np.unique(index << 32 | value, return_inverse=True)
     sizes, size_of = np.unique(sizes, return_inverse=True)
-    times, size_times = np.bincount(which, times), np.bincount(size_of, size_times)
-    return Tally(
-        pairs >> 32, pairs & 0xFFFFFFFF, times.astype(np.int64), sizes, size_times.astype(np.int64)
-    )
+    size_times = np.bincount(size_of, size_times).astype(np.int64)
+    return Tally(*add_alike(index, value, times), sizes, size_times)
 
 
 def _begin(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Chain:

@@ -45,10 +45,7 @@ class Tally:
         blocks = even_spans(len(counts), 2**17 // counts.shape[1])
         pooled = np.zeros((3, 0), np.int64)
         for wave in even_spans(len(blocks), 16):  # all blocks' tallies would take memory in n r²
-            index, value, times = np.hstack([pooled, *workers.map(tally, blocks[wave])])
-            pairs, which = np.unique(index << 32 | value, return_inverse=True)
-            times = np.bincount(which, times).astype(np.int64)
-            pooled = np.array([pairs >> 32, pairs & 0xFFFFFFFF, times])
+            pooled = np.array(add_alike(*np.hstack([pooled, *workers.map(tally, blocks[wave])])))
         return cls(pooled[0], pooled[1], pooled[2], *np.unique(sizes, return_counts=True))
 
     def evidence(self, prior: np.ndarray) -> float:
@@ -72,6 +69,14 @@ class Tally:
     def slopes(self, prior: np.ndarray) -> np.ndarray:
         """Return, for each coordinate, the sum of ψ(prior + count) - ψ(prior) over the draws."""
         return _slopes(self.index, self.value, self.times, prior)
+
+
+def add_alike(
+    index: np.ndarray, value: np.ndarray, times: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a tally's entries with one for each (index, value), their times added up."""
+    pairs, which = np.unique(index << 32 | value, return_inverse=True)
+    return pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(which, times).astype(np.int64)
 
 
 @kernel
