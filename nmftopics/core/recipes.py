@@ -20,18 +20,28 @@ def shipped(kind: Kind) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def is_recipe_file(source: object) -> bool:
+    """Tell a recipe's path from its name: a path object, or text ending in `.toml` in any case."""
+    return isinstance(source, os.PathLike) or (
+        isinstance(source, str) and source.lower().endswith(".toml")
+    )
+
+
 def read_recipe(
     kind: Kind, source: Any, what: str = "recipe", also: Iterable[str] = ()
 ) -> dict[str, Any]:
     """Return the settings in a recipe. An unknown name is refused as a `what`, listing `also`."""
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and source.endswith(".toml")):
-        path = Path(source)
+    if is_recipe_file(source):
+        path = Path(source).expanduser()
     else:
         known = shipped(kind)
         path = known[checks.choice(what, source, [*also, *known])]
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise ValueError(f"cannot read the recipe {path}: {error.strerror}") from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise ValueError(f"the recipe {path} is not valid TOML: {error}") from None
+    if not settings:
+        raise ValueError(f"the recipe {path} is empty: it has no settings")
+    return settings

@@ -1,6 +1,8 @@
 """`read_corpus` and `read_texts`: any file of counts or text, with the files beside it."""
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +16,7 @@ from .notes import notes_path, read_notes
 from .stored import Hints, Stored
 from .synthetic import is_synthetic, load_synthetic
 from .tables import as_documents, read_json_lines, read_table
-from .texts import Texts, read_folder, read_mallet, read_plain
+from .texts import Texts, files_in, read_folder, read_mallet, read_plain
 from .vocabulary import find_barcodes, find_genes, find_vocabulary, own_vocabulary, read_vocabulary
 
 File = str | PathLike[str]
@@ -139,6 +141,20 @@ def holds_text(path: File, format: str | None = None) -> bool:
     """Tell whether `read_corpus` would read this as text, and not as counts."""
     path = Path(path).expanduser()
     return not _is_generated(path) and locate(path, format)[1] in TEXTS
+
+
+def files_read(path: File, **options: Any) -> list[Path]:
+    """Return every file that `read_corpus(path, **options)` would read, without parsing counts."""
+    path = Path(path).expanduser()
+    named = [options.get(name) for name in ("vocabulary", "id", "label", "stop_words")]
+    found = [path, *(Path(v).expanduser() for v in named if isinstance(v, str | PathLike))]
+    with suppress(ValueError, OSError):
+        path, format = locate(path, options.get("format"))
+        found += files_in(path) if format == "folder" else [path, notes_path(path)]
+        if format in COUNTS:
+            near = [find_vocabulary(path), own_vocabulary(path), find_barcodes(path)]
+            found += filter(None, near)
+    return list(dict.fromkeys(filter(os.path.isfile, found)))
 
 
 def _is_generated(path: Path) -> bool:
