@@ -1,10 +1,7 @@
 """The runner's overhead on fits of 0.1 s. `--write` updates docs/experiments.md."""
 
-import json
-import subprocess
 import sys
 import tempfile
-import threading
 import time
 
 import joblib
@@ -24,10 +21,8 @@ def busy(corpus, r, seed):
     return np.full((corpus.shape[1], r), 1 / corpus.shape[1]), np.full((r, len(corpus)), 1 / r)
 
 
-def measure(forked: bool) -> dict:
+def measure() -> dict:
     """Time the first run of this process, from the call to its return."""
-    if not forked:  # as in a notebook
-        threading.Thread(target=threading.Event().wait, daemon=True).start()
     cores, run = joblib.cpu_count(), nt.run_experiment
     with tempfile.TemporaryDirectory() as out:
         start = time.time()
@@ -44,7 +39,7 @@ def measure(forked: bool) -> dict:
     ideal, ends = SECONDS * FITS_PER_CORE, np.sort(table.finished)
     each = (ends[-1] - ends[cores - 1]) / (FITS_PER_CORE - 1)
     return {
-        "Workers": f"{cores}, {'forked' if forked else 'new'}",
+        "Workers": cores,
         "Each fit: drawing, scoring, saving": f"{each / SECONDS - 1:.1%}",
         "Once: starting": f"{ends[cores - 1] - start - SECONDS:.1f} s",
         "Once: table and figure": f"{start + total - ends[-1]:.1f} s",
@@ -53,8 +48,4 @@ def measure(forked: bool) -> dict:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] in (["forked"], ["new"]):
-        print(json.dumps(measure(sys.argv[1] == "forked")))
-    else:
-        runs = [subprocess.check_output([sys.executable, __file__, k]) for k in ("forked", "new")]
-        publish("runner-overhead", list(map(json.loads, runs)), "--write" in sys.argv)
+    publish("runner-overhead", [measure()], "--write" in sys.argv)

@@ -19,6 +19,10 @@ def run(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     jobs: Annotated[int, typer.Option(help="Local cores to use; -1 is all.")] = -1,
+    timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Stop a fit that takes longer; its row fails."),
+    ] = None,
     reuse_own: Annotated[
         bool, typer.Option("--reuse-own", help="Also reuse saved results of your own code.")
     ] = False,
@@ -35,11 +39,19 @@ def run(
     out = out or Path("out", Path(experiment).stem + "-quick" * quick)
     try:
         table = run_experiment(
-            experiment, out=out, quick=quick, n_jobs=jobs, scheduler=scheduler, reuse_own=reuse_own
+            experiment,
+            out=out,
+            quick=quick,
+            timeout=timeout,
+            n_jobs=jobs,
+            scheduler=scheduler,
+            reuse_own=reuse_own,
         )
     except KeyboardInterrupt:
         typer.echo(f"Stopped. Finished fits are in {out}; run it again to resume.", err=True)
         raise typer.Exit(130) from None
+    if "unsaved" in table.attrs:  # the runner has said why
+        raise typer.Exit(1)
     print(f"Saved {len(table):,} rows to {out / 'results.csv'}, with figure.png and figure.pdf")
     if table.attrs["failed"]:
         raise typer.Exit(1)

@@ -3,15 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, closing
-from multiprocessing import connection
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
+import cloudpickle
+from pebble import ProcessExpired
+
 from ..distributed.connection import checked_workers, connected
-from ..recovery.adapter import Method
-from ..recovery.methods import REPRESENTATIONS
+from ..recovery.adapter import Method, settings
+from ..recovery.methods import METHODS
 from .job import Job, Pickler, Result, failure, run_pickled, warm_up
-from .worker import Worker, can_fork, start_workers
+from .pool import process_pool
 
 Jobs = dict[str, Job]
 Results = Generator[tuple[str, Result], None, None]
@@ -24,35 +26,30 @@ def in_process(jobs: Jobs) -> Results:
         yield key, job.run(1)
 
 
-def on_cores(jobs: Jobs, cores: int, timed: bool) -> Results:
+def on_cores(jobs: Jobs, cores: int, timed: bool, timeout: float | None) -> Results:
     """Run the jobs on worker processes that share out `cores` threads."""
     count = 1 if timed else min(cores, len(jobs))
-    if can_fork():  # forks inherit the kernels. Representations have none, and JAX starts threads
-        warm_up([m for m in _to_warm(jobs) if m.target not in REPRESENTATIONS.values()])
-    waiting, running, pickled = deque(jobs), dict[Worker, str](), Pickler()
-    workers: list[Worker] = []  # new for each run: old ones would hold old versions of user code
-    try:
-        while waiting or running:
-            finished = []
-            if len(running) == count or not waiting:
-                connection.wait([worker.pipe for worker in running], timeout=0.5)
-            for worker in list(running):
-                if (result := worker.result()) is not None:
-                    finished.append((running.pop(worker), result))
-            workers = [worker for worker in workers if worker in running or worker.alive]
-            if waiting and len(workers) < count:
-                workers.extend(start_workers(count - len(workers), cores // count))
-            for worker in [worker for worker in workers if worker not in running][: len(waiting)]:
-                key = waiting.popleft()
-                try:
-                    worker.send(pickled(jobs[key]))
-                    running[worker] = key
-                except Exception as error:  # the job cannot be pickled
-                    finished.append((key, failure("worker", error)))
-            yield from finished  # last, so that no worker waits while they are saved
-    finally:
-        for worker in workers:
-            worker.stop()
+    methods, preloaded = _to_warm(jobs), []
+    if timeout:  # what a user's code imports, and any method that it calls, must not use it up
+        for method in {
+            job.method.label: job.method for job in jobs.values() if job.method
+        }.values():
+            with suppress(Exception):  # its rows will report it
+                preloaded.append(cloudpickle.dumps(method))
+        if any(job.method and not _ours(job.method) for job in jobs.values()):
+            methods += [Method("", kind) for kind in METHODS.values()]
+    with process_pool(count, cores // count, methods, preloaded) as pool:
+
+        def submit(payload: bytes) -> Future:
+            return pool.submit(run_pickled, timeout, payload, cores // count)
+
+        for key, future in _completed(submit, jobs, lambda: 2 * count):
+            if isinstance(error := future.exception(), ProcessExpired):
+                yield key, {"failure": "its worker process died: a crash, or out of memory"}
+            elif isinstance(error, TimeoutError):
+                yield key, {"failure": f"timeout: it was stopped after {timeout:g} seconds"}
+            else:
+                yield key, _result(future)
 
 
 def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
@@ -73,7 +70,7 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
         def window() -> int:
             return 1 if timed else 4 * max(1, sum(client.nthreads().values()))
 
-        completed = _completed(executor, jobs, window)
+        completed = _completed(lambda job: executor.submit(run_pickled, job, 1), jobs, window)
         for key, future in stack.enter_context(closing(completed)):
             if future.cancelled():
                 raise ConnectionError("the Dask scheduler was lost, or cancelled the work")
@@ -81,7 +78,7 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
 
 
 def _completed(
-    executor: Any, jobs: Jobs, window: Callable[[], int]
+    submit: Callable[[bytes], Future], jobs: Jobs, window: Callable[[], int]
 ) -> Generator[tuple[str, Future], None, None]:
     """Yield jobs as they finish, with `window()` in hand."""
     queue, running, pickled = deque(jobs), dict[Future, str](), Pickler()
@@ -89,7 +86,7 @@ def _completed(
         for _ in range(min(len(queue), window() - len(running))):
             key = queue.popleft()
             try:
-                future = executor.submit(run_pickled, pickled(jobs[key]), 1)
+                future = submit(pickled(jobs[key]))
             except Exception as error:  # the job cannot be pickled
                 future = Future()
                 future.set_exception(error)
@@ -100,7 +97,7 @@ def _completed(
 
 def _result(future: Future) -> Result:
     error = future.exception()
-    return failure("worker", error) if error else future.result()
+    return failure({"worker": error}) if error else future.result()
 
 
 def _to_warm(jobs: Jobs) -> list[Method]:
@@ -110,7 +107,12 @@ def _to_warm(jobs: Jobs) -> list[Method]:
 
 def _toy_methods(jobs: Jobs) -> Iterator[Method]:
     for method in (job.method for job in jobs.values() if job.method):
-        kind = method.target if isinstance(method.target, type) else type(method.target)
-        if kind.__module__.startswith("nmftopics."):
-            options = {k: v for k, v in method.params.items() if isinstance(v, str | bool)}
-            yield Method("", kind, options)
+        if kind := _ours(method):
+            given = ({} if method.target is kind else settings(method.target)) | method.params
+            yield Method("", kind, {k: v for k, v in given.items() if isinstance(v, str | bool)})
+
+
+def _ours(method: Method) -> type | None:
+    """Return the method's class, if that is one of our estimators."""
+    kind = method.target if isinstance(method.target, type) else type(method.target)
+    return kind if kind.__module__.startswith("nmftopics.") else None

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..generators.families import generate
 from ..recovery.columns import snpa, spa
 from .papers import baselines as papers
 from .reference import informed_reference
@@ -22,10 +21,7 @@ class Baseline(NamedTuple):
 
 
 def _informed(truth: Any, r: int, seed: int, n_jobs: int = 1) -> Any:
-    if not hasattr(truth, "recipe"):
-        raise ValueError("informed_reference needs a generated corpus")
-    again = generate(**truth.recipe, seed=truth.seed, keep_topics=True, n_jobs=n_jobs)
-    return informed_reference(again, seed, n_jobs)
+    return informed_reference(truth, seed, n_jobs)
 
 
 def _true_topics(truth: Any, r: int, seed: int) -> Any:

@@ -18,7 +18,10 @@ def plot_neighbours(
     rows: pd.DataFrame, ax: Axes, *, y: str = "neighbours", by: Sequence[str] = ("method",)
 ) -> None:
     """Draw the curves that `neighbours` kept in column `y`."""
-    points = rows.dropna(subset=[y]).explode(y, ignore_index=True)
+    kept = [curve for curve in rows[y] if np.ndim(curve)]
+    lost = (kept[0] if kept else np.ones((1, 2))) * [1, np.nan]  # so that a failed row shows
+    curves = [curve if np.ndim(curve) else lost for curve in rows[y]]
+    points = rows.assign(**{y: curves}).explode(y, ignore_index=True)
     points["retrieved"], points[y] = points[y].str[0], points[y].str[1]
     plot_curves(points, ax, x="retrieved", y=y, by=by, log="x")
     ax.set(xlabel="documents retrieved", ylabel="share in the query's class")

@@ -24,7 +24,8 @@ class Source(NamedTuple):
         `draw(seed=, n_jobs=, **loaded)` gives a `SyntheticCorpus` or `Data`, in a worker. Make it
         a `functools.partial` of a module's function: its arguments identify saved results.
     settings
-        Columns for the rows, such as the defaults in force.
+        Columns for the rows, such as the defaults in force. One that is None until the data are
+        read takes the value of its name in `loaded`.
     load
         `load(store)` gives `loaded`. It runs in the main process, for files and expensive fits.
     note

@@ -20,6 +20,7 @@ class Experiment:
     seeds: Any = 3
     figure: dict[str, Any] = field(default_factory=dict)
     timed: bool = False
+    timeout: float | None = None
     title: str = ""
     note: str = ""
 
@@ -28,6 +29,8 @@ class Experiment:
         for name, kind in kinds.items():
             if not isinstance(value := getattr(self, name), kind):
                 raise ValueError(f"{name} must be a {kind.__name__}; got {value!r}")
+        if self.timeout is not None and checks.number("timeout", self.timeout) == 0:
+            raise ValueError("timeout must be above 0 seconds; leave it out for no limit")
 
 
 def read_experiment(name_or_file: Any, quick: bool = False) -> tuple[dict[str, Any], Path]:
@@ -48,4 +51,4 @@ def read_experiment(name_or_file: Any, quick: bool = False) -> tuple[dict[str, A
             "figure": full.figure | small.figure,
             "note": f"Quick run, at reduced size. {changes.get('note', full.note)}".strip(),
         }
-    return keys, Path(name_or_file).parent
+    return keys, Path(name_or_file).expanduser().parent

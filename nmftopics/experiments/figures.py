@@ -4,6 +4,7 @@ An entry is `function(rows, ax, **options)`, which draws one panel from rows of 
 """
 
 import math
+import textwrap
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,7 +13,8 @@ from matplotlib.figure import Figure
 
 from ..core import checks
 from ..core.functions import check_call, parameters
-from ..plots.curves import check_log, describe, plot_curves
+from ..plots.curves import check_log, plot_curves
+from ..plots.grouping import describe, separate, settings_of
 from ..plots.phase import plot_phase
 from ..plots.ranking import recall_panel
 from ..plots.style import INK, LITERAL
@@ -62,7 +64,7 @@ def panels_of(figure: dict[str, Any], defaults: Panel, columns: list[str]) -> li
 def check_selections(panels: list[Panel], cells: pd.DataFrame) -> None:
     """Refuse a `where` that picks a value which no cell has."""
     for where in (panel.get("where", {}) for panel in panels):
-        for column in where.keys() & set(cells):
+        for column in where.keys() & set(cells.dropna(axis=1, how="all")):
             if not cells[column].isin(_named(where, [column])).any():
                 raise ValueError(f"no cell has {column} = {where[column]!r}, as the figure asks")
 
@@ -73,15 +75,10 @@ def shows_time(panels: list[Panel]) -> bool:
 
 
 def draw(
-    table: pd.DataFrame,
-    panels: list[Panel],
-    settings: list[str],
-    figure: dict[str, Any],
-    title: str,
-    note: str,
+    table: pd.DataFrame, panels: list[Panel], figure: dict[str, Any], title: str, note: str
 ) -> Figure:
-    """Return the figure. `settings` are the columns that tell cells apart."""
-    parts = [part for panel in panels for part in _parts(table, panel, settings)]
+    """Return the figure."""
+    parts = [part for panel in panels for part in _parts(table, panel)]
     across = min(len(parts), figure.get("columns", 2 if len(parts) == 4 else 3))
     down = math.ceil(len(parts) / across)
     width, height = checks.vector("size", figure.get("size", (5.2, 4.0)), 2)
@@ -101,48 +98,34 @@ def draw(
     return page
 
 
-def _parts(
-    table: pd.DataFrame, panel: Panel, settings: list[str]
-) -> Iterator[tuple[pd.DataFrame, Panel]]:
-    """Yield a panel's rows and options, split so that a point pools seeds and nothing else."""
+def apology(reason: str) -> Figure:
+    """Return a page that says why there is no figure."""
+    page = Figure(figsize=(6, 2))
+    text = "\n".join(textwrap.wrap(reason, 70))
+    page.text(0.5, 0.5, text, ha="center", va="center", color=INK, **LITERAL)
+    return page
+
+
+def _parts(table: pd.DataFrame, panel: Panel) -> Iterator[tuple[pd.DataFrame, Panel]]:
+    """Yield a panel's rows and options. A kind that has no `by` gets a panel for each group."""
     rows, panel = table, dict(panel)
     for column in panel.get("where", {}):
         rows = rows[rows[column].isin(_named(panel["where"], [column]))]
     if rows.empty:
         raise ValueError(f"no row matches the figure's where = {panel['where']}")
-    if panel.get("y") == "B_l1" and (rows["B_l1_symmetric"] - rows["B_l1"]).max() > 1e-9:
-        panel["y"] = "B_l1_symmetric"  # extra topics must not buy a lower error
-    options = parameters(FIGURES[panel["kind"]], 2)
-    if "along" in options and panel["x"] not in [*settings, "method"]:
+    options, split = parameters(FIGURES[panel["kind"]], 2), _named(panel, ["split"])
+    if "along" in options and panel["x"] not in [*settings_of(table), "method"]:
         panel.setdefault("along", "method")  # x is measured: each curve is one point
-
-    for part, own in _split(rows, panel, _named(panel, ["split"])):
-        others = _unused(part, own, settings)
-        if "by" in options:
-            yield part, own | {"by": list(dict.fromkeys(["method", *_named(own, ["by"]), *others]))}
-        else:
-            yield from _split(part, own, others)
-
-
-def _split(
-    rows: pd.DataFrame, panel: Panel, columns: list[str]
-) -> Iterator[tuple[pd.DataFrame, Panel]]:
-    groups = rows.groupby(columns, dropna=False, sort=False) if columns else [((), rows)]
-    for values, part in groups:
-        title = ": ".join(filter(None, [panel.get("title"), describe(columns, values)]))
+    if "by" in options:
+        panel["by"] = list(dict.fromkeys(["method", *_named(panel, ["by"])]))
+        parts = rows.groupby(split, dropna=False, sort=False) if split else [((), rows)]
+        groups = [(dict(zip(split, values, strict=True)), part) for values, part in parts]
+    else:
+        axes = _named(panel, ["x", "y"])
+        groups = separate(rows.dropna(subset=axes), axes, split)
+    for settings, part in groups:
+        title = ": ".join(filter(None, [panel.get("title"), describe(settings)]))
         yield part, panel | {"title": title}
-
-
-def _unused(rows: pd.DataFrame, panel: Panel, settings: list[str]) -> list[str]:
-    """Return the settings that still vary once those that the panel names are fixed."""
-    named = _named(panel, panel.keys() - {*_PANEL})
-    keys = [column for column in ["method", *settings] if column in named]
-    others: list[str] = []
-    for column in ["method", *settings]:
-        groups = rows.groupby([*keys, *others] or (lambda _: 0), dropna=False)
-        if column not in keys and groups[column].nunique(dropna=False).max() > 1:
-            others.append(column)
-    return others
 
 
 def _named(panel: Panel, options: Any) -> list[Any]:

@@ -1,27 +1,24 @@
 """One fit: draw the data, run the method, apply the measures. This is what a worker does."""
 
-import copy
 import io
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import cloudpickle
-from threadpoolctl import ThreadpoolController
 
 import nmftopics
 
 from ..core.corpus import Corpus
+from ..core.threads import blas_limit
 from ..generators.families import generate
-from ..metrics.recovery import recovery_error
-from ..recovery.adapter import Method
+from ..recovery.adapter import Fit, Method
+from .data import Data
 from .measures import MEASURES, STANDARD, Measure
 
 Result = dict[str, Any]
-_libraries = cache(ThreadpoolController)
 _STANDARD = [Measure(name, MEASURES[name]) for name in STANDARD]
 
 
@@ -36,48 +33,52 @@ class Job:
     measures: tuple[Measure, ...]
 
     def run(self, threads: int) -> Result:
-        """Return the row's results. Whatever goes wrong becomes its `failure`."""
+        """Return the row's results. Whatever goes wrong costs only what depends on it.
+
+        `failure` names the source or the method first, and then each measure that raised.
+        """
         result: Result = {"threads": threads, "version": nmftopics.__version__}
+        failures: dict[str, BaseException] = {}
+
+        def apply(measures: Iterable[Measure], fit: Fit | None) -> None:
+            for measure in measures:
+                try:
+                    if (value := measure(truth, fit)) is not None:
+                        result[measure.label] = value
+                except (Exception, SystemExit) as error:
+                    failures[f"measure {measure.label}"] = error
+
         stage = "source"
         try:
-            with _libraries().limit(limits=1):
-                truth, fit = self.draw(seed=self.seed, n_jobs=threads), None
+            with blas_limit(1):
+                truth = self.draw(seed=self.seed, n_jobs=threads)
                 observed = truth.corpus if hasattr(truth, "corpus") else truth.matrix
                 if isinstance(observed, Corpus):
                     result["fingerprint"] = observed.fingerprint
-                # Measures of the data come first, so that a failed row still has them.
-                for measure in (m for m in self.measures if not m.needs_fit):
-                    stage = f"measure {measure.label}"
-                    result[measure.label] = measure(truth, None)
-                if self.method is None:
-                    return result
-                stage = "method"
-                fit = self._fit(self.method, truth, observed, threads)
-                found = None if fit.B is None else fit.B.shape[1]
-                scores = {"topics_found": found, "C_from": fit.C_from, "seconds": fit.seconds}
-                for measure in (m for m in (*_STANDARD, *self.measures) if m.needs_fit):
-                    stage = f"measure {measure.label}"
-                    if (value := measure(truth, fit)) is not None:
-                        scores[measure.label] = value
-            return result | scores
+                apply((m for m in self.measures if not m.needs_fit), None)
+                if self.method is not None:
+                    stage = "method"
+                    fit = self._fit(self.method, truth, observed, threads)
+                    found = None if fit.B is None else fit.B.shape[1]
+                    result |= {"topics_found": found, "C_from": fit.C_from, "seconds": fit.seconds}
+                    apply((m for m in (*_STANDARD, *self.measures) if m.needs_fit), fit)
         except (Exception, SystemExit) as error:
-            return result | failure(stage, error)
+            failures = {stage: error} | failures
+        return result | failure(failures) if failures else result
 
-    def _fit(self, method: Method, truth: Any, observed: Any, threads: int) -> Any:
-        B = getattr(truth, "B", None)
-        r = getattr(truth, "r", None if B is None else B.shape[1])
-        # A copy, so that a method which writes to its input harms no measure and no other method.
-        given = truth if self.sees_truth else copy.deepcopy(observed)
-        with _libraries().limit(limits=threads):
-            fit = method.fit(given, r, self.seed, threads)
-        if B is not None and fit.B is not None:
-            fit.error = recovery_error(B, fit.B, getattr(truth, "C", None), fit.C)
-        return fit
+    def _fit(self, method: Method, truth: Any, observed: Any, threads: int) -> Fit:
+        B, r = getattr(truth, "B", None), getattr(truth, "r", None)
+        if r is None and B is not None:
+            r = B.shape[1]
+        with blas_limit(threads):
+            return method.fit(truth if self.sees_truth else observed, r, self.seed, threads)
 
 
-def failure(stage: str, error: BaseException) -> Result:
-    """Return the result that records an error, on one line."""
-    return {"failure": " ".join(f"{stage}: {type(error).__name__}: {error}".split())}
+def failure(errors: Mapping[str, BaseException]) -> Result:
+    """Return the result that records each stage's error, on one line."""
+    reasons = [" ".join(f"{type(error).__name__}: {error}".split()) for error in errors.values()]
+    short = ["the same" if reasons[k - 1 : k] == [text] else text for k, text in enumerate(reasons)]
+    return {"failure": "; ".join(map("{}: {}".format, errors, short))}
 
 
 class Pickler:
@@ -105,7 +106,9 @@ def run_pickled(payload: bytes, threads: int) -> Result:
 def warm_up(methods: list[Method]) -> None:
     """Run our own methods on a toy corpus, to compile or load their kernels."""
     toy = generate("lda", d=300, r=4, n=200, m=40, seed=0, n_jobs=1)
-    Method("fold-in", lambda *_: toy.B).fit(toy.corpus, 4, 0)
+    toy_fit = Method("fold-in", lambda *_: toy.B).fit(toy.corpus, 4, 0)
+    for measure in _STANDARD:
+        measure(Data(B=toy.B, C=toy.C, test=toy.corpus), toy_fit)
     for method in methods:
         with suppress(Exception):  # the real rows will report it
             method.fit(toy.corpus, 4, 0)

@@ -1,8 +1,8 @@
 """The table of measures.
 
 An entry is `function(truth, fit, **params)`, or `function(truth, **params)` if it needs no method;
-params have defaults or are keyword-only. It returns a number, a small array to keep for a figure,
-or None where it does not apply.
+params have defaults or are keyword-only. It returns a number, a bool for a success, a small array
+to keep for a figure, or None where it does not apply. `plots.intervals.RANGES` has their ranges.
 """
 
 import inspect
@@ -18,6 +18,7 @@ from ..metrics.clusters import largest_component_mass
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
 from ..metrics.ranking import mean_average_precision, precision_recall
+from ..metrics.recovery import recovery_error
 from ..metrics.subspace import subspace_angle
 from ..recovery.adapter import Fit
 from . import classes
@@ -28,6 +29,8 @@ MAX_KEPT = 100_000  # entries of an array
 
 
 def _error(name: str, truth: Any, fit: Fit) -> float | None:
+    if fit.error is None and fit.B is not None and getattr(truth, "B", None) is not None:
+        fit.error = recovery_error(truth.B, fit.B, getattr(truth, "C", None), fit.C)
     return None if fit.error is None else getattr(fit.error, name)
 
 
@@ -98,11 +101,13 @@ class Measure:
         return sum(p.kind <= p.POSITIONAL_OR_KEYWORD and p.default is p.empty for p in found) > 1
 
     def __call__(self, truth: Any, fit: Fit | None) -> Any:
-        """Return a float, nested lists of them, or None."""
+        """Return a float, nested lists of them, a bool for a success, or None."""
         value = self.function(*((truth, fit) if self.needs_fit else (truth,)), **self.params)
         array = np.asarray(math.nan if value is None else value, dtype=float)
         if array.size > MAX_KEPT:
             raise ValueError(f"it gave {array.size:,} numbers, and at most {MAX_KEPT:,} are kept")
         if self.limits is not None:
-            return float(self.limits[0] <= array.item() <= self.limits[1])
+            return self.limits[0] <= array.item() <= self.limits[1]
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
         return None if value is None else array.tolist()

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..core import checks
 from ..core.functions import check_call, find, name_of, parameters
+from ..plots.intervals import KINDS
 from ..recovery.adapter import Method
 from ..recovery.methods import ESTIMATORS
 from .baselines import BASELINES, Baseline
@@ -72,7 +73,7 @@ def cells_of(experiment: Experiment, folder: Path) -> list[Cell]:
         most = MAX_ROWS // (len(seeds_of(experiment)) * max(1, len(entrants))) - len(cells)
         for point in _points(_flat(grid), most):
             cells.append(_cell(shared | point, entrants, measures, folder))
-    taken = {*WHO, *HOW, "fingerprint", *(name for cell in cells for name in cell.columns)}
+    taken = {*WHO, *HOW, "fingerprint", KINDS, *(name for cell in cells for name in cell.columns)}
     for label in {measure.label for cell in cells for measure in cell.measures} & taken:
         raise ValueError(f"the measure {label!r} has the name of another column; give it a label")
     return cells
@@ -104,11 +105,14 @@ def _cell(
             raise ValueError(f"{error}. For the methods' {name}, write method.{name}") from None
         raise
     for name in (name for name in stated if "." in name):
+        owner, _, parameter = name.rpartition(".")
+        if owner != "method" and f"method.{parameter}" in stated:  # one column would be untrue
+            raise ValueError(f"method.{parameter} and {name} both set {name}; keep one of them")
         entrants = _with_parameter(entrants, name, stated[name])
     for method in (entrant.method for entrant in entrants if entrant.method):
         method.check()
     shown = {name: _shown(value) for name, value in stated.items()}
-    defaults = {k: _shown(v) for k, v in source.settings.items() if k not in shown}
+    defaults = {k: _shown(v) for k, v in source.settings.items() if k not in (*shown, *WHO, *HOW)}
     return Cell(shown, shown | defaults, source, entrants or [Entrant(None)], measures)
 
 
@@ -130,9 +134,10 @@ def _entrants(methods: Any, folder: Path) -> list[Entrant]:
     for label, given, params in _labelled("method", methods):
         found = find("method", given, {**ESTIMATORS, **BASELINES}, folder)
         target, sees_truth = found if isinstance(found, Baseline) else (found, False)
-        names = [name for name, cls in ESTIMATORS.items() if cls is found or cls is type(found)]
-        algorithm = names[0] if names else name_of(given)
-        entrants.append(Entrant(Method(label, target, params), algorithm, sees_truth))
+        method = Method(label, target, params)
+        kind = method.target if isinstance(method.target, type) else type(method.target)
+        names = [name for name, cls in ESTIMATORS.items() if cls is kind]
+        entrants.append(Entrant(method, names[0] if names else name_of(given), sees_truth))
     return entrants
 
 

@@ -2,30 +2,57 @@
 
 import numpy as np
 
+from ..core import checks
+from ..core.corpus import Corpus
 from ..core.random import resolve_seed
 from ..core.synthetic import SyntheticCorpus
 from ..recovery.base import own_threads
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.start import start_chain
+from .data import Data
+
+_FLOOR = 1e-12  # a token that the truth rules out then follows its term or its document
 
 
 def informed_reference(
-    data: SyntheticCorpus, seed: int | None = 0, n_jobs: int | None = -1
+    data: SyntheticCorpus | Data, seed: int | None = 0, n_jobs: int | None = -1
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the B and C that Gibbs sampling reaches when it starts at each token's true topic.
+    """Return the B and C that Gibbs sampling reaches when it starts at the truth.
 
-    It shows what the data allow when search is no obstacle. For 100 sweeps the priors are relearned
-    every tenth sweep, by ten steps of Minka's fixed point; then 300 sweeps are averaged.
+    It shows what the data allow when search is no obstacle. A token of term i in document j starts
+    in topic k with probability proportional to B[i, k] C[k, j], which is how its true topic is
+    distributed given the counts. For 100 sweeps the priors are relearned every tenth sweep, by ten
+    steps of Minka's fixed point; then 300 sweeps are averaged.
+
+    Parameters
+    ----------
+    data : SyntheticCorpus or Data
+        Only its `corpus` (n × d), `B` (d × r) and `C` (r × n) are read.
+    seed : int or None, default 0
+    n_jobs : int, default -1
+        Threads; -1 is every core.
+
+    Returns
+    -------
+    B, C : ndarray, d × r and r × n
     """
-    if getattr(data, "assignments", None) is None:
+    if missing := [name for name in ("corpus", "B", "C") if getattr(data, name, None) is None]:
         raise ValueError(
-            "data must hold its tokens' true topics: generate it with keep_topics=True"
+            f"informed_reference needs a corpus with its true B and C; data has no {missing[0]}"
         )
-    d, r = data.B.shape
+    corpus = data.corpus if isinstance(data.corpus, Corpus) else Corpus(data.corpus)
+    B, C = checks.stochastic("the true B", data.B), checks.stochastic("the true C", data.C)
+    (n, d), r = corpus.shape, B.shape[1]
+    if (B.shape, C.shape) != ((d, r), (r, n)):
+        raise ValueError(
+            f"the corpus has {n:,} documents and {d:,} terms, so B must have shape {d, r} and C "
+            f"{r, n}; got {B.shape} and {C.shape}"
+        )
     priors = np.full(r, 0.1), np.full(d, 0.01)
     with own_threads(n_jobs) as workers:
-        chain = start_chain(data.assignments, data.corpus, *priors, resolve_seed(seed), workers)
-        average = Average.empty(len(data.corpus), d, r)
+        chain = start_chain("random", corpus, *priors, resolve_seed(seed), workers)
+        chain.assign(B + _FLOOR, lambda documents: C.T[documents] + _FLOOR)
+        average = Average.empty(n, d, r)
         for sweep in range(400):
             if sweep < 100 and sweep % 10 == 0:
                 chain.learn(10, 10)

@@ -1,25 +1,25 @@
 """`run_experiment`: cross a source, a grid, methods and seeds; measure; tabulate; draw."""
 
+import math
 import os
-import sys
 from collections import Counter, defaultdict
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..core.progress import progress
+from ..core.progress import progress, say
 from ..core.threads import Workers
 from ..io.output import output
 from . import backends
 from .experiment import Experiment, read_experiment
-from .figures import check_selections, draw, panels_of, shows_time
+from .figures import Panel, apology, check_selections, draw, panels_of, shows_time
 from .job import Job, Result
 from .measures import STANDARD
 from .plan import HOW, WHO, Cell, cells_of, seeds_of
-from .results import tidy, write_csv
+from .results import TABLE, check_outputs, rendered, tidy, write_csv
 from .store import Store
 
 
@@ -43,6 +43,7 @@ def run_experiment(
     measures: Any = None,
     figure: dict[str, Any] | None = None,
     timed: bool | None = None,
+    timeout: float | None = None,
     out: str | os.PathLike[str] | None = None,
     quick: bool = False,
     n_jobs: int | None = -1,
@@ -60,6 +61,7 @@ def run_experiment(
         Lists are crossed. `alpha` is the source's, and `method.alpha` the methods'.
     methods, measures : list, or dict by label
         Names, import paths or objects; or tables such as `{"method": "gibbs", "beta": 0.01}`.
+        A name, a class or a function is handed r. An estimator keeps its own number of topics.
     seeds : int or list, default 3
     settings : dict
         What every cell shares.
@@ -67,6 +69,9 @@ def run_experiment(
         Its options; docs/experiments.md lists them.
     timed : bool
         Run one fit at a time. A figure that shows `seconds` implies it.
+    timeout : float, optional
+        Seconds after which a fit is stopped and its row fails. It needs local processes, so
+        `n_jobs=1` then starts one, and a `scheduler` is refused.
     out : path, optional
         The folder for results.csv, the figure and the finished fits that a rerun reuses.
     quick : bool
@@ -80,7 +85,8 @@ def run_experiment(
     Returns
     -------
     DataFrame
-        A failed row has its reason in `failure`. `attrs` counts the `reused` and `failed` rows.
+        A failed row has its reason in `failure`. `attrs` counts the `reused` and `failed` rows, and
+        has the reason under `unsaved` if the table or the figure could not be written to `out`.
     """
     given = {"grid": grid, "methods": methods, "settings": settings, "measures": measures}
     if all(value is None for value in given.values()) and not callable(source):
@@ -89,32 +95,35 @@ def run_experiment(
         raise ValueError("quick applies to an experiment file, and not to a source with a grid")
     else:
         keys, folder = {"source": source}, Path()
-    given |= {"seeds": seeds, "figure": figure, "timed": timed}
+    given |= {"seeds": seeds, "figure": figure, "timed": timed, "timeout": timeout}
     experiment = Experiment(**keys | {k: v for k, v in given.items() if v is not None})
     cells, cores = cells_of(experiment, folder), Workers(n_jobs).count
     panels = _panels(experiment, cells)
     timed = experiment.timed or shows_time(panels)
     if not (scheduler is None or isinstance(scheduler, str) or hasattr(scheduler, "get_executor")):
         raise ValueError(f"scheduler must be an address or a Dask client; got {scheduler!r}")
+    if scheduler is not None and experiment.timeout:
+        raise ValueError("timeout needs local processes: Dask cannot stop a fit that is running")
 
     home = None if out is None else Path(out).expanduser()
+    if home:
+        named = [source, *(value for cell in cells for value in cell.stated.values())]
+        check_outputs(home, named, folder)
     store = Store(home and home / "fits")
-    store.write("writable", {})  # an unwritable folder fails now, and not after the first fit
     # A time is reused only if it was taken in the same way.
     clock = timed and ("cluster" if scheduler else cores)
     rows = _rows(cells, seeds_of(experiment), store, clock)
     saved = {row.key: store.read(row.key) for row in rows if reuse_own or not row.own_code}
-    results = {key: result for key, result in saved.items() if result}
+    limit = experiment.timeout or math.inf
+    results = {k: found for k, found in saved.items() if found and found.get("seconds", 0) <= limit}
     reused = sum(row.key in results for row in rows)
-    if reused:
-        print(f"Reused {reused:,} of {len(rows):,} rows from {home}", file=sys.stderr)
     if jobs := {row.key: row.job for row in rows if row.key not in results}:
         if scheduler is not None:
             running = backends.on_cluster(jobs, scheduler, timed)
-        elif n_jobs in (1, None):
+        elif n_jobs in (1, None) and not experiment.timeout:
             running = backends.in_process(jobs)
         else:
-            running = backends.on_cores(jobs, cores, timed)
+            running = backends.on_cores(jobs, cores, timed, experiment.timeout)
         with closing(running), progress("Experiment", len(jobs), "fit") as bar:
             for key, result in running:
                 results[key] = result
@@ -123,19 +132,25 @@ def run_experiment(
                 bar.update()
 
     table = tidy(_filled(rows, results), cells)
+    unsaved = home and _save(home, table, experiment, cells)
+    if reused:
+        say(f"Reused {reused:,} of {len(rows):,} rows from {home}")
     table.attrs = {"reused": reused, "failed": _report_failures(table)}
-    if home:
-        _save(home, table, experiment, cells, panels)
+    if unsaved:
+        table.attrs["unsaved"] = unsaved
+        say(unsaved)
     return table
 
 
-def _panels(experiment: Experiment, cells: list[Cell]) -> list[dict[str, Any]]:
+def _panels(experiment: Experiment, cells: list[Cell], spurious: bool = False) -> list[Panel]:
     """Return the figure's panels: by default, the first measure against the first varied number."""
     stated = pd.DataFrame([cell.stated for cell in cells]).select_dtypes("number")
     varied = [name for name in stated if stated[name].nunique() > 1]
     listed = [measure.label for cell in cells for measure in cell.measures]
     held_out = any(cell.columns.get("held_out") for cell in cells)
     y = [*listed, "perplexity" if held_out else "B_l1"][0]
+    if y == "B_l1" and spurious:  # extra topics must not buy a lower error
+        y = "B_l1_symmetric"
     settings = [name for cell in cells for name in cell.columns]
     columns = list(dict.fromkeys([*settings, *WHO, *STANDARD, *listed, *HOW]))
     panels = panels_of(experiment.figure, {"x": [*varied, "method"][0], "y": y}, columns)
@@ -146,20 +161,23 @@ def _panels(experiment: Experiment, cells: list[Cell]) -> list[dict[str, Any]]:
 
 
 def _rows(cells: list[Cell], seeds: list[int], store: Store, clock: Any) -> list[Row]:
-    rows: dict[str, Row] = {}
+    rows: dict[frozenset[tuple[str, Any]], Row] = {}
     for cell in cells:
         source = cell.source
-        sample = partial(source.draw, **(source.load(store) if source.load else {}))
+        loaded = source.load(store) if source.load else {}
+        sample = partial(source.draw, **loaded)
+        settings = {k: loaded.get(k) if v is None else v for k, v in cell.columns.items()}
         data, own_source = store.identities.of(sample)
         for method, algorithm, sees_truth in cell.entrants:
             work, own = store.identities.of([data, method, cell.measures, clock])
             for seed in seeds:
                 who = (method.label if method else "", algorithm, sees_truth, seed)
-                columns = cell.columns | dict(zip(WHO, who, strict=True))
+                columns = settings | dict(zip(WHO, who, strict=True))
                 job = Job(sample, seed, method, sees_truth, cell.measures)
                 row = Row(columns, job, f"{work}-{seed}", (data, seed), own or own_source)
                 # A cell that two grids share counts once, or its seeds would narrow the bands.
-                if rows.setdefault(repr(sorted(columns.items())), row).key != row.key:
+                shown = frozenset((k, v) for k, v in columns.items() if v is not None)
+                if rows.setdefault(shown, row).key != row.key:
                     raise ValueError(f"two cells look alike: {cell.stated}; give each a tag")
     return list(rows.values())
 
@@ -174,7 +192,7 @@ def _filled(rows: list[Row], results: dict[str, Result]) -> list[dict[str, Any]]
         result = results[row.key]
         if len(corpora[row.data] - {None}) > 1:
             result = {"failure": "source: it gave different corpora for one seed"}
-        zeros = {measure.label: 0.0 for measure in row.job.measures if measure.limits}
+        zeros = {measure.label: False for measure in row.job.measures if measure.limits}
         filled.append(row.columns | zeros | result)
     return filled
 
@@ -182,27 +200,31 @@ def _filled(rows: list[Row], results: dict[str, Result]) -> list[dict[str, Any]]
 def _report_failures(table: pd.DataFrame) -> int:
     failed = table[table["failure"] != ""]
     if len(failed):
-        print(f"{len(failed):,} of {len(table):,} rows failed:", file=sys.stderr)
+        say(f"{len(failed):,} of {len(table):,} rows failed:")
         reasons = Counter(zip(failed["method"], failed["failure"], strict=True))
         for (method, reason), count in reasons.most_common(5):
-            print(f"  {count:,} × {method or 'no method'} ({reason})", file=sys.stderr)
+            say(f"  {count:,} × {method or 'no method'} ({reason})")
     return len(failed)
 
 
-def _save(
-    home: Path, table: pd.DataFrame, experiment: Experiment, cells: list[Cell], panels: list[Any]
-) -> None:
-    with output(home / "results.csv") as file:
-        write_csv(table, file)
-    paths = {kind: home / f"figure.{kind}" for kind in ("png", "pdf")}
-    for path in paths.values():
-        path.unlink(missing_ok=True)  # if drawing fails, no old figure stands beside new results
-    settings = list(dict.fromkeys(name for cell in cells for name in cell.stated))
-    notes = dict.fromkeys([experiment.note, *(cell.source.note for cell in cells)])
+def _save(home: Path, table: pd.DataFrame, experiment: Experiment, cells: list[Cell]) -> str:
+    """Write the table and then the figure. Return what went wrong, so that the table survives."""
     full = table.reindex(columns=list(dict.fromkeys([*table, *STANDARD])))
-    page = draw(
-        full, panels, settings, experiment.figure, experiment.title, " ".join(notes).strip()
-    )
-    with ExitStack() as stack:
-        for kind, path in paths.items():
-            page.savefig(stack.enter_context(output(path)), format=kind, dpi=150)
+    spurious = (full["B_l1_symmetric"] - full["B_l1"]).max() > 1e-9
+    note = " ".join(dict.fromkeys([experiment.note, *(cell.source.note for cell in cells)]))
+    problem = ""
+    try:
+        with output(home / TABLE) as file:
+            write_csv(table, file)
+        try:
+            panels = _panels(experiment, cells, spurious)
+            images = rendered(draw(full, panels, experiment.figure, experiment.title, note.strip()))
+        except Exception as error:  # no old figure may stand beside the new table
+            problem = f"The table is in {home / TABLE}, but its figure cannot be drawn: {error}"
+            images = rendered(apology(f"The figure cannot be drawn: {error}"))
+        for name, image in images.items():
+            with output(home / name) as file:
+                file.write(image)
+    except OSError as error:
+        problem = f"Not all results could be saved in {home}: {error}"
+    return problem

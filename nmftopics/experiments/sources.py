@@ -1,8 +1,8 @@
 """The table of sources. An entry takes a cell's settings, checks them, and returns a `Source`."""
 
-import os
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from .. import datasets
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call, find, name_of, parameters
-from ..core.recipes import shipped
+from ..core.recipes import is_recipe_file, shipped
 from ..core.stop_words import stop_list
 from ..generators.families import FAMILIES, generate, resolve
 from ..recovery.gibbs.estimator import GibbsLDA
@@ -25,7 +25,7 @@ from .store import Store
 def recipe(name: Any, /, **settings: Any) -> Source:
     """A family or a recipe of `generate`."""
     resolved = resolve(name, settings)
-    return Source(partial(generate, **resolved), resolved)
+    return Source(partial(generate, **resolved), _in_force(resolved))
 
 
 def dataset(
@@ -47,15 +47,19 @@ def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: An
     """Corpora drawn from the B of one Gibbs fit to a data set, or to its commonest `terms`."""
     r, sweeps = checks.whole("r", r), checks.whole("sweeps", sweeps)
     terms = checks.whole("terms", terms, low=0)
-    resolve("lda", settings | {"topics": np.full((1, r), 1.0)})  # checks them before the fit
+    for name in settings.keys() & {"topics", "d"}:
+        raise ValueError(f"the source 'fitted' takes {name} from its data; `terms` limits d")
+    resolved = resolve("lda", settings | {"topics": np.full((1, r), 1.0)})  # before the fit
 
     def load(store: Store) -> dict[str, Any]:
         corpus = corpus_of(data, store)
         X = _commonest(corpus, terms).counts
         model = GibbsLDA(r, max_iter=sweeps, random_state=0)
-        return {"topics": store.array([model, corpus, terms], lambda: model.fit(X).B_)}
+        B = store.array([model, corpus, terms], lambda: model.fit(X).B_)
+        return {"topics": B, "d": len(B) + r * resolved.get("anchors", 0)}
 
-    return Source(partial(generate, **settings), load=load, note=stand_in(data))
+    columns = _in_force(resolved) | {"topics": "fitted", "d": None}
+    return Source(partial(generate, **settings), columns, load, stand_in(data))
 
 
 SOURCES: dict[str, Callable[..., Source]] = {
@@ -68,18 +72,36 @@ SOURCES: dict[str, Callable[..., Source]] = {
 
 def source_for(source: Any, settings: dict[str, Any], folder: Path) -> Source:
     """Return the source that a name, a recipe's path, an import path or a function stands for."""
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and source.endswith(".toml")):
-        return recipe(folder / source, **settings)
+    if is_recipe_file(source):
+        return recipe(folder / Path(source).expanduser(), **settings)
     table: dict[str, Any] = {n: partial(recipe, n) for n in [*FAMILIES, *shipped("generators")]}
     table |= {name: partial(dataset, name) for name in datasets.NAMES} | SOURCES
     found, what = find("source", source, table, folder), f"the source {name_of(source)!r}"
     if isinstance(source, str) and source in table:
         check_call(what, found, settings)
-        return found(**settings)
+        made = found(**settings)
+        return made._replace(settings=_defaults(found) | dict(made.settings))
     takes_r = callable(found) and "r" in parameters(found)
     passed = {name: value for name, value in settings.items() if name != "r" or takes_r}
     check_call(what, found, [*passed, "seed"])
-    return Source(partial(_own, found, passed, settings.get("r")))
+    defaults = _defaults(found)
+    return Source(partial(_own, found, passed, (defaults | settings).get("r")), defaults)
+
+
+def _in_force(resolved: dict[str, Any]) -> dict[str, Any]:
+    """Return a recipe's settings with Dirichlet mixtures' default α, which it leaves unsaid."""
+    named = isinstance(resolved["mixtures"], str) and resolved["mixtures"] == "dirichlet"
+    unsaid = named and not resolved.keys() & {"alpha", "alpha_sum"}
+    return resolved | {"alpha": 0.1} if unsaid else resolved
+
+
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    """Return a source's defaults, as far as they can be entries of a table."""
+    return {
+        name: value
+        for name, value in parameters(function).items()
+        if value is None or isinstance(value, str | Real)
+    }
 
 
 def corpus_of(data: str, store: Store) -> Corpus:
@@ -124,5 +146,14 @@ def _own(function: Any, settings: dict[str, Any], r: Any, seed: int, n_jobs: int
     if not hasattr(made, "corpus") and not hasattr(made, "matrix"):
         raise ValueError(
             f"a source must return a SyntheticCorpus, a Corpus or Data; got {type(made).__name__}"
+        )
+    if r is None or getattr(made, "r", None) is not None:
+        return made
+    if (B := getattr(made, "B", None)) is None:
+        return Data(**vars(made) | {"r": r})
+    if B.shape[1] != r and "r" not in parameters(function):
+        raise ValueError(
+            f"r is {r}, but the source takes no r and gives {B.shape[1]} topics; "
+            "to fit another number, set method.n_components"
         )
     return made

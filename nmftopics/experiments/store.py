@@ -1,5 +1,11 @@
-"""Finished work on disk: one small file for each fit, written whole or not at all."""
+"""Finished work on disk: one small file for each fit.
 
+It only saves time. Each file carries a checksum, so a damaged one is worked out anew, and a file
+that cannot be written is done without.
+"""
+
+import hashlib
+import io
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +17,8 @@ import numpy as np
 from ..io.output import output
 from .identity import Identities
 
+_DIGITS = 32  # of a checksum
+
 
 class Store:
     """Keeps results in `folder`; with None, only for this run."""
@@ -21,17 +29,16 @@ class Store:
         self._memory: dict[str, Any] = {}
 
     def read(self, key: str) -> dict[str, Any] | None:
-        """Return a saved result. One that is missing or damaged is None, and is worked out anew."""
-        if self.folder:
-            with suppress(OSError, ValueError):
-                return json.loads((self.folder / f"{key}.json").read_bytes())
+        """Return a saved result, or None if it is missing or damaged."""
+        content = self._load(f"{key}.json")
+        with suppress(ValueError, LookupError, TypeError):
+            if content == _encoded(key, result := json.loads(content)["result"]):
+                return result
         return None
 
     def write(self, key: str, result: dict[str, Any]) -> None:
         """Save a result."""
-        if self.folder:
-            with output(self.folder / f"{key}.json") as file:
-                file.write(json.dumps(result).encode())
+        self._save(f"{key}.json", _encoded(key, result))
 
     def once(self, name: str, compute: Callable[[], Any]) -> Any:
         """Return `compute()`, calling it once in this run."""
@@ -44,12 +51,31 @@ class Store:
         key, _ = self.identities.of(inputs)
 
         def stored() -> np.ndarray:
-            if not self.folder:
-                return compute()
-            with suppress(OSError, ValueError, EOFError):
-                return np.load(self.folder / f"{key}.npy")
-            with output(self.folder / f"{key}.npy") as file:
-                np.save(file, array := compute())
+            content = self._load(f"{key}.npy")
+            if content[-_DIGITS:] == _checksum(key, content[:-_DIGITS]).encode():
+                return np.load(io.BytesIO(content))
+            np.save(file := io.BytesIO(), array := compute())
+            self._save(f"{key}.npy", file.getvalue() + _checksum(key, file.getvalue()).encode())
             return array
 
         return self.once(key, lambda: np.ascontiguousarray(stored()))
+
+    def _load(self, name: str) -> bytes:
+        with suppress(OSError):
+            return (self.folder / name).read_bytes() if self.folder else b""
+        return b""
+
+    def _save(self, name: str, content: bytes) -> None:
+        if self.folder:
+            with suppress(OSError), output(self.folder / name) as file:
+                file.write(content)
+
+
+def _encoded(key: str, result: dict[str, Any]) -> bytes:
+    checksum = _checksum(key, json.dumps(result).encode())
+    return json.dumps({"result": result, "checksum": checksum}).encode()
+
+
+def _checksum(key: str, content: bytes) -> str:
+    """It covers the key too, so that one fit's file cannot pass for another's."""
+    return hashlib.sha256(key.encode() + content).hexdigest()[:_DIGITS]

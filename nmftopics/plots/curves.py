@@ -1,17 +1,19 @@
 """A measure against a setting: means over seeds, with 95% bands."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
-from scipy import special
 
 from ..core import checks
+from .grouping import describe, separate
+from .intervals import RANGES, Scale, scale_of, summarise
 from .style import INK, LITERAL, colour, legend, styled
 
 LABELS = {
@@ -28,29 +30,23 @@ _MARKERS, _DASHES = "os^Dv<>P", ("-", "--", ":", "-.")
 _GUIDES = ("--", ":", "-.")
 
 
-def summarise(table: pd.DataFrame, keys: Sequence[str], y: str) -> pd.DataFrame:
-    """Return `mean`, its 95% interval `low` to `high`, and `complete`, for each value of `keys`.
+class _Curve(NamedTuple):
+    """The rows of one method and one choice of the other settings, and their means."""
 
-    The interval is Student's, or Wilson's where `y` is all 0 and 1. A point is incomplete if one
-    of its rows failed or has no finite value.
-    """
-    for column in (*keys, y):
-        checks.choice("column", column, map(str, table.columns))
-    values = pd.to_numeric(table[y].map(lambda v: v if np.ndim(v) == 0 else None)).astype(float)
-    values = values.where(np.isfinite(values))
-    good = values.notna()
-    if "failure" in table:
-        good &= table["failure"].fillna("") == ""
-    groups = pd.DataFrame({"y": values, "good": good}).groupby([table[k] for k in keys], sort=False)
-    mean, size = groups["y"].mean(), groups["y"].count()
-    if y not in LABELS and values.dropna().isin([0, 1]).all():  # an error of 0 is no success
-        z2 = special.ndtri(0.975) ** 2
-        centre = (size * mean + z2 / 2) / (size + z2)
-        half = np.sqrt(z2 * (size * mean * (1 - mean) + z2 / 4)) / (size + z2)
-    else:
-        centre, half = mean, special.stdtrit(size - 1, 0.975) * groups["y"].sem()
-    columns = {"mean": mean, "low": centre - half, "high": centre + half}
-    return pd.DataFrame(columns | {"complete": groups["good"].all()})
+    settings: dict[str, Hashable]
+    rows: pd.DataFrame
+    points: pd.DataFrame
+    marker: str
+
+
+class _Guide(NamedTuple):
+    """A line from theory."""
+
+    label: str
+    x: pd.Series
+    y: pd.Series
+    dashes: str
+    marker: str = ""
 
 
 def fitted_slope(points: pd.DataFrame) -> float | None:
@@ -59,18 +55,6 @@ def fitted_slope(points: pd.DataFrame) -> float | None:
     if kept["x"].nunique() < 2:
         return None
     return float(np.polyfit(np.log(kept["x"]), np.log(kept["mean"]), 1)[0])
-
-
-def describe(columns: Sequence[str], values: Sequence[Any]) -> str:
-    """Return the label of a group of rows, such as "gibbs, m = 20"."""
-    words = []
-    for column, value in zip(columns, values, strict=True):
-        if isinstance(value, str):
-            words.append(value)
-        elif not pd.isna(value):
-            shown = f"{value:g}" if isinstance(value, float) else value
-            words.append(f"{column.removeprefix('method.')} = {shown}")
-    return ", ".join(filter(None, words))
 
 
 def check_log(log: str) -> None:
@@ -108,61 +92,81 @@ def plot_curves(
     shapes: Mapping[str, str] | None = None,
     marks: Mapping[str, float] | None = None,
 ) -> Axes:
-    """Draw the mean of column `y` against column `x`, for each group of rows in `by`.
+    """Draw the mean of column `y` over seeds against column `x`, with 95% bands.
 
-    A point with a failed row is hollow, and one with no value at all is a cross on the top edge.
+    Each method gets its own curve, and so does each value of any setting that varies at one `x`. A
+    point with a failed row is hollow, and one with no value at all is a cross on the top edge.
 
     Parameters
     ----------
+    table : DataFrame
+        Rows from `run_experiment`, or from its results.csv.
+    ax : Axes, optional
+    x, y : str
+        Columns; `y` is "B_l1_symmetric" by default.
+    by : str or list of them, default "method"
+        Columns that tell curves apart in any case, and that lead their labels.
     along : str, optional
         The setting that tells points apart, where `x` is itself measured, as `seconds` is.
     log : "", "x", "y" or "xy", optional
         By default, each axis that is positive and spans a factor of 8; both, with a slope.
     slope : float, optional
         Draw a guide with this log-log slope. It implies `fit_slopes`.
-    fit_slopes : bool
+    fit_slopes : bool, default False
         Put each curve's fitted log-log slope in the legend.
     theory, shapes : {label: column}, optional
-        Draw these columns too: as they are, or scaled to meet the first curve.
+        Draw these columns too: as they are, or scaled to meet the curve. Each curve has its own
+        line, unless that coincides with an earlier curve's.
     marks : {label: x}, optional
         Vertical lines.
+
+    Returns
+    -------
+    Axes
     """
     by = [by] if isinstance(by, str) else list(by)
-    for column in (x, y, *by):
+    if along is None and x in RANGES and "method" in table:  # x is measured: a point for each curve
+        along = "method"
+    for column in (x, y, along or x, *by):
         checks.choice("column", column, map(str, table.columns))
     table = table[table[along or x].notna()].reset_index(drop=True)
+    if table.empty:
+        raise ValueError(f"no row has a value of {along or x}")
+    groups, scale = separate(table, [along or x], by), scale_of(table, y)
     ax, names = styled(ax), None
     if not pd.api.types.is_numeric_dtype(table[x]) or table[x].dtype == bool:
         places, names = pd.factorize(table[x])
-    table = table.assign(_x=table[x].astype(float) if names is None else places.astype(float))
+    at = table[x].astype(float) if names is None else pd.Series(places, dtype=float)
     entries: list[tuple[Any, str]] = []
     curves, seen = [], Counter[str]()
-    groups = list(table.groupby(by, dropna=False, sort=False)) if by else [((), table)]
-    for number, (values, rows) in enumerate(groups):
-        points = _points(rows, along or x, y)
+    for number, (settings, rows) in enumerate(groups):
+        rows = rows.assign(_x=at)
+        points = _points(rows, along or x, y, scale)
         name = rows.iloc[0].get("algorithm", rows.iloc[0].get("method"))
         ink = colour(name) if isinstance(name, str) and name else INK
         style: dict[str, Any] = {"color": ink}
-        style |= {"marker": _MARKERS[seen[ink] % 8], "ls": _DASHES[seen[ink] % 4]}
+        style |= {
+            "marker": _MARKERS[seen[ink] % 8],
+            "ls": _DASHES[(seen[ink] + seen[ink] // 8) % 4],
+        }
         seen[ink] += 1
         if names is not None:  # categories: side by side, and not joined
             style["ls"] = ""
-            points["x"] += 0 if x in by else 0.6 * ((number + 0.5) / len(groups) - 0.5)
-        label = describe(by, values)
+            points["x"] += 0 if x in settings else 0.6 * ((number + 0.5) / len(groups) - 0.5)
+        label = describe(settings)
         if "sees_truth" in rows and rows["sees_truth"].any():
             label += " (sees the truth)"
         if (fit_slopes or slope is not None) and (fitted := fitted_slope(points)) is not None:
             label += f"{', ' * bool(label)}slope {fitted:.2f}"
         _draw_curve(ax, points, style)
         entries.append((Line2D([], [], ms=4.5, **style), label))
-        curves.append(points)
-    if not curves:
-        raise ValueError(f"no row has a value of {along or x}")
+        curves.append(_Curve(settings, rows, points, style["marker"]))
 
-    every = pd.concat(curves)
-    guides = _guides(table, along or x, curves[0], slope, theory or {}, shapes or {})
-    for number, (label, (xs, ys)) in enumerate(guides.items()):
-        entries.append((ax.plot(xs, ys, color="#6b7480", lw=1.1, ls=_GUIDES[number % 3])[0], label))
+    every = pd.concat(curve.points for curve in curves)
+    guides = _guides(curves, along or x, slope, theory or {}, shapes or {})
+    for guide in guides:
+        style = {"color": "#6b7480", "ls": guide.dashes, "marker": guide.marker}
+        entries.append((ax.plot(guide.x, guide.y, lw=1.1, ms=3, **style)[0], guide.label))
     for label, place in (marks or {}).items():
         ax.axvline(place, color="#6b7480", lw=0.8)
         where = ax.get_xaxis_transform()
@@ -177,8 +181,8 @@ def plot_curves(
         sloped = fit_slopes or slope is not None
         log = "x" * (names is None and _wants_log(every["x"], sloped))
         log += "y" * _wants_log(every["mean"], sloped)
-    if "y" in log and (every["mean"] > 0).any():  # a band may reach below zero
-        drawn = np.concatenate([every["mean"], *(ys for _, ys in guides.values())])
+    if "y" in log and (every["mean"] > 0).any():  # a band may reach down to zero
+        drawn = np.concatenate([every["mean"], *(guide.y for guide in guides)])
         floor = drawn[drawn > 0].min()
         low = np.clip(np.nanmin([floor, *every["low"]]), floor / 2, floor)
         ax.set_ylim(low / 1.15, 1.15 * np.nanmax([*drawn, *every["high"]]))
@@ -192,9 +196,9 @@ def plot_curves(
     return ax
 
 
-def _points(rows: pd.DataFrame, along: str, y: str) -> pd.DataFrame:
-    points = summarise(rows, [along], y).assign(x=rows.groupby(along, sort=False)["_x"].mean())
-    return points.sort_values("x")
+def _points(rows: pd.DataFrame, along: str, y: str, scale: Scale | None = None) -> pd.DataFrame:
+    places = rows.groupby(along, sort=False)["_x"].mean()
+    return summarise(rows, [along], y, scale).assign(x=places).sort_values("x")
 
 
 def _draw_curve(ax: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
@@ -212,24 +216,52 @@ def _draw_curve(ax: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
 
 
 def _guides(
-    table: pd.DataFrame,
+    curves: list[_Curve],
     along: str,
-    first: pd.DataFrame,
     slope: float | None,
     theory: Mapping[str, str],
     shapes: Mapping[str, str],
-) -> dict[str, tuple[pd.Series, pd.Series]]:
-    """Return the lines from theory. Those known up to a constant meet the first curve."""
-    lines = {name: _points(table, along, column) for name, column in {**theory, **shapes}.items()}
-    guides = {label: (points["x"], points["mean"]) for label, points in lines.items()}
+) -> list[_Guide]:
+    """Return the lines from theory. Those known up to a constant meet their curve."""
+    guides, dashes = [], cycle(_GUIDES)
+    for label, column in {**theory, **shapes}.items():
+        lines, dash = _distinct_lines(curves, along, column), next(dashes)
+        for curve, line in lines:
+            y = line["mean"] if label in theory else _meeting(curve, line["mean"])
+            # It is named by the settings in which its curve differs from those of the others.
+            own = {
+                name: value
+                for name, value in curve.settings.items()
+                if any(other.settings.get(name) != value for other, _ in lines)
+            }
+            name = ", ".join(filter(None, [label, describe(own)]))
+            guides.append(_Guide(name, line["x"], y, dash, curve.marker * (len(lines) > 1)))
     if slope is not None:
-        x = first["x"].where(first["x"] > 0)
-        guides[f"slope {slope:g} (theory)"] = x, x**slope
-    for label in guides.keys() - theory.keys():
-        x, y = guides[label]
-        ratio = first["mean"] / y
-        guides[label] = x, y * np.exp(np.log(ratio[ratio > 0]).mean())
+        x = curves[0].points["x"].where(lambda x: x > 0)
+        y = _meeting(curves[0], x**slope)
+        guides.append(_Guide(f"slope {slope:g} (theory)", x, y, next(dashes)))
     return guides
+
+
+def _distinct_lines(
+    curves: list[_Curve], along: str, column: str
+) -> list[tuple[_Curve, pd.DataFrame]]:
+    """Return each curve's line of `column`, but for those that lie on another's."""
+    lines = [_points(curve.rows, along, column) for curve in curves]
+    places = [
+        {f"{x:.9g} {y:.9g}" for x, y in line[["x", "mean"]].dropna().to_numpy()} for line in lines
+    ]
+    return [
+        (curves[k], lines[k])
+        for k, own in enumerate(places)
+        if own not in places[:k] and not any(own < other for other in places)
+    ]
+
+
+def _meeting(curve: _Curve, y: pd.Series) -> pd.Series:
+    """Return `y` times the constant that brings it nearest to the curve, on a logarithmic scale."""
+    ratio = curve.points["mean"] / y
+    return y * np.exp(np.log(ratio[(ratio > 0) & np.isfinite(ratio)]).mean())
 
 
 def _wants_log(values: pd.Series, sloped: bool) -> bool:

@@ -3,6 +3,7 @@
 import copy
 import inspect
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,38 +47,48 @@ class Fit:
 
 @dataclass(frozen=True)
 class Method:
-    """A function of (corpus, r, seed), or an estimator or its class, with its parameters."""
+    """A function of (corpus, r, seed), or an estimator or its class, with its parameters.
+
+    A function or a class is handed r and a seed, unless `params` or a `functools.partial` fixes
+    them. An instance keeps its settings, and gets the seed only where its `random_state` is None.
+    """
 
     label: str
     target: Any
     params: dict[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        given = self.target
+        if isinstance(given, partial) and hasattr(given.func, "fit"):  # a class and its parameters
+            fixed = dict(zip(parameters(given.func), given.args, strict=False)) | given.keywords
+            vars(self).update(target=given.func, params=fixed | self.params)
+
     def check(self) -> None:
         """Refuse something that is no method, or a parameter that it does not take."""
         what = f"the method {self.label!r}"
         if not hasattr(self.target, "fit"):
-            check_call(what, self.target, self.params.keys() - {"n_components"}, skip=3)
+            args, keywords = self._arguments(None, None, 0, 1)
+            check_call(what, self.target, keywords, skip=len(args))
             return
+        known = parameters(self.target) if inspect.isclass(self.target) else settings(self.target)
         for name in self.params:
-            checks.choice(f"parameter of {what}", name, self._defaults())
+            checks.choice(f"parameter of {what}", name, known)
 
     def fit(self, observed: Any, r: int | None, seed: int, threads: int = 1) -> Fit:
         """Run the method. It gets a seed of its own, derived from the corpus's `seed`."""
         seed = int(key(seed, "method")) % 2**31
+        own = copy.deepcopy(observed)  # a method that writes to its input harms nothing else
         if hasattr(self.target, "fit"):
-            fit = _fit_estimator(self._estimator(r, seed, threads), observed)
+            fit = _fit_estimator(self._estimator(r, seed, threads), own)
         else:
-            fit = self._call(observed, r, seed, threads)
+            fit = self._call(own, r, seed, threads)
         if fit.B is not None:
             _complete(fit, getattr(observed, "corpus", observed), threads)
         return fit
 
     def _call(self, observed: Any, r: int | None, seed: int, threads: int) -> Fit:
-        params = dict(self.params)
-        r = params.pop("n_components", r)
-        if "n_jobs" in parameters(self.target, 3):
-            params["n_jobs"] = threads
-        result, seconds = _STOPWATCH.time(self.target, observed, r, seed, **params)
+        args, keywords = self._arguments(observed, r, seed, threads)
+        result, seconds = _STOPWATCH.time(self.target, *args, **keywords)
         if result is None or (isinstance(result, tuple) and len(result) != 2):
             raise ValueError("a method must return B, or (B, C)")
         if not isinstance(result, Fit):
@@ -85,48 +96,70 @@ class Method:
         result.seconds = seconds
         return result
 
-    def _defaults(self) -> dict[str, Any]:
-        if inspect.isclass(self.target):
-            return parameters(self.target)
-        known = self.target.get_params() if hasattr(self.target, "get_params") else {}
-        return known | parameters(type(self.target))
+    def _arguments(
+        self, observed: Any, r: int | None, seed: int, threads: int
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """Return the arguments and the keywords of a call to the function."""
+        function, fixed, keywords = self.target, {}, dict(self.params)
+        if isinstance(function, partial):
+            function, fixed = partial(function.func, *function.args), function.keywords
+        names = list(parameters(function)) if callable(function) else []
+        r = keywords.get("n_components", r)
+        if "n_components" not in names[3:]:
+            keywords.pop("n_components", None)
+        if "n_jobs" in names[3:] and "n_jobs" not in fixed:
+            keywords.setdefault("n_jobs", threads)
+        if not fixed.keys() & names[1:3]:
+            return (observed, r, seed), keywords
+        handed = dict(zip(names[1:3], (r, seed), strict=False))
+        if "n_components" in self.params:
+            keywords[names[1]] = r
+        return (observed,), {k: v for k, v in handed.items() if k not in fixed} | keywords
 
     def _estimator(self, r: int | None, seed: int, threads: int) -> Any:
         from sklearn.base import clone  # a second to import, which a function's worker is spared
 
-        defaults = self._defaults()
-        supplied = {"n_components": r, "random_state": seed}
-        supplied = {k: v for k, v in supplied.items() if k in defaults and v is not None}
         if inspect.isclass(self.target):
-            model: Any = self.target(**supplied | self.params)
-        else:
-            # What the user changed from its default stays as they set it.
-            unset = {k: v for k, v in supplied.items() if _is_default(self.target, k, defaults)}
-            if hasattr(self.target, "set_params"):
-                model = clone(self.target).set_params(**unset | self.params)
-            else:
-                model = copy.deepcopy(self.target)
-                vars(model).update(unset | self.params)
-        if getattr(model, "n_jobs", None) is not None:
-            model.n_jobs = threads
+            defaults = parameters(self.target)
+            handed = {"n_components": r, "random_state": seed}
+            handed["n_jobs"] = defaults.get("n_jobs") and threads
+            handed = {k: v for k, v in handed.items() if k in defaults and v is not None}
+            return self.target(**handed | self.params)
+        handed = {}
+        for path, value in settings(self.target).items():
+            name = path.rpartition("__")[2]  # a pipeline's steps have theirs under a prefix
+            if name == "random_state" and value is None:
+                handed[path] = seed
+            elif name == "n_jobs" and value == -1:  # every core that this fit has
+                handed[path] = threads
+        if hasattr(self.target, "set_params"):
+            return clone(self.target).set_params(**handed | self.params)
+        model = copy.deepcopy(self.target)
+        vars(model).update(handed | self.params)
         return model
 
 
-def _is_default(model: Any, name: str, defaults: dict[str, Any]) -> bool:
-    return getattr(model, name, defaults[name]) == defaults[name]
+def settings(model: Any) -> dict[str, Any]:
+    """Return an instance's parameters, or its attributes if it is not in scikit-learn's style."""
+    return model.get_params() if hasattr(model, "set_params") else getattr(model, "__dict__", {})
 
 
 def _fit_estimator(model: Any, observed: Any) -> Fit:
+    from sklearn.pipeline import Pipeline
+
     from .representation import Representation
 
     ours = any(base.__module__.startswith("nmftopics.") for base in type(model).__mro__)
     X = observed.counts if isinstance(observed, Corpus) and not ours else observed
     transforms = not ours and hasattr(model, "fit_transform")
     W, seconds = _STOPWATCH.time(model.fit_transform if transforms else model.fit, X)
-    if hasattr(model, "B_"):
-        return Fit(model.B_, getattr(model, "C_", None), model, seconds=seconds)
-    H = getattr(model, "components_", None)
-    if isinstance(model, Representation) or H is None or np.min(H) < 0:  # no topics
+    last = model
+    if isinstance(model, Pipeline) and getattr(model[-1], "n_features_in_", 0) == X.shape[1]:
+        last = model[-1]  # its features are still the terms
+    if hasattr(last, "B_"):
+        return Fit(last.B_, getattr(last, "C_", None), model, seconds=seconds)
+    H = getattr(last, "components_", None)
+    if isinstance(last, Representation) or H is None or np.min(H) < 0:  # no topics
         return Fit(model=model, seconds=seconds)
     C = None
     if transforms:

@@ -52,8 +52,8 @@ def start(tmp_path):
             # A shell's background job ignores Ctrl-C, and would pass that on.
             stack.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
             signal.signal(signal.SIGINT, signal.default_int_handler)
-            process = subprocess.Popen(command, cwd=tmp_path, stderr=log)
-            stack.callback(process.wait)
+            process = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=log)
+            stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
@@ -93,16 +93,10 @@ def test_workers_match_one_process_and_survive_a_crash():
 
 
 SCRIPT = """
-import json, os, sys, threading
-import numba, numpy as np, scipy.linalg, threadpoolctl
+import os, sys
+import numba, numpy as np, threadpoolctl
 import nmftopics as nt
 from nmftopics.core.threads import Workers
-
-if sys.argv[1] == "python":
-    threading.Thread(target=threading.Event().wait, daemon=True).start()
-elif sys.argv[1] == "native":
-    import faulthandler
-    faulthandler.dump_traceback_later(3600)  # a thread that `threading` does not know of
 
 def method(corpus, r, seed):
     print("fitting")
@@ -113,34 +107,60 @@ def threads(truth):
     return max(numba.get_num_threads(), Workers(-1).count, *pools)
 
 np.random.seed(0)
-threadpoolctl.threadpool_limits(4, user_api="blas")
-Workers(-1)
 measures = {
-    "forked": lambda truth: "nmftopics.experiments.runner" in sys.modules,
     "heavy": lambda truth: bool({"sklearn", "pandas", "matplotlib"} & sys.modules.keys()),
     "draw": lambda truth: np.random.random(),
     "most": threads,
 }
 grid = {"d": 40, "r": 3, "n": [50, 51, 52, 53]}
-table = nt.run_experiment("lda", grid, [method], 1, measures=measures, n_jobs=2)
-table.to_csv(sys.argv[2])
-scipy.linalg.lu_factor(np.eye(200))  # after a fork, this can hang
+nt.run_experiment("lda", grid, [method], 1, measures=measures, n_jobs=2).to_csv("table.csv")
 """
 
 
-@pytest.mark.parametrize("other_thread", ["none", "python", "native"])
-def test_workers_are_forked_only_from_a_lone_thread_and_act_alike(other_thread, tmp_path):
-    (tmp_path / "script.py").write_text(SCRIPT)  # it has no main guard
-    command = [sys.executable, "script.py", other_thread, "table.csv"]
+def test_a_script_needs_no_main_guard_and_its_workers_are_light(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    command = [sys.executable, "script.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     table = pd.read_csv(tmp_path / "table.csv")
     assert table.failure.notna().tolist() == [False, False, True, False]
-    table, forked = table[table.failure.isna()], other_thread == "none" and sys.platform == "linux"
-    assert set(table.forked) == set(table.heavy) == {forked}
-    assert (table.draw.nunique(), set(table.most)) == (3, {1})
-    assert done.stdout.count("fitting") >= 3
+    table = table[table.failure.isna()]
+    assert (table.draw.nunique(), set(table.most), set(table.heavy)) == (3, {1}, {0})
+    assert done.stdout.count("fitting") == 4
     assert "Warning" not in done.stderr
+
+
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_timeout_fails_one_row_and_ends_its_processes(tmp_path):
+    def stall(corpus, r, seed):
+        if len(corpus) == 51:
+            child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+            (tmp_path / "pids").write_text(f"{os.getpid()} {child.pid}")
+            sum(range(10**15))  # it never lets a signal's handler run
+        return nt.AnchorWords(r).fit(corpus).B_
+
+    grid = {"d": 40, "r": 3, "n": [50, 51, 52]}
+    table = nt.run_experiment("anchored", grid, [stall], 1, timeout=4, n_jobs=1)
+    assert table.failure.tolist() == ["", "timeout: it was stopped after 4 seconds", ""]
+    for pid in filter(psutil.pid_exists, map(int, (tmp_path / "pids").read_text().split())):
+        assert psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["--timeout", "0"], "above 0"), (["--scheduler", "unused"], "needs local processes")],
+)
+def test_a_timeout_that_cannot_hold_is_refused(arguments, message, tmp_path, capsys):
+    (tmp_path / "x.toml").write_text('source = "lda"\ntimeout = 5')
+    with pytest.raises(SystemExit, match="1"):
+        main(["run", str(tmp_path / "x.toml"), "--out", str(tmp_path / "out"), *arguments])
+    assert message in capsys.readouterr().err
 
 
 def test_a_job_that_cannot_be_sent_fails_only_its_rows():
@@ -164,15 +184,17 @@ def test_a_figure_about_time_runs_one_fit_at_a_time():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_stopped_run_resumes(name, experiment, start, tmp_path, capsys):
     process = start("nmftopics", "run", experiment, "--jobs", 2)
     out = tmp_path / "out" / "x"
     until(lambda: (tmp_path / "stalled").exists() and len(list(out.glob("fits/*-0.json"))) >= 2)
-    worker = psutil.Process(int((tmp_path / "stalled").read_text()))
+    children = psutil.Process(process.pid).children(recursive=True)
+    assert int((tmp_path / "stalled").read_text()) in [child.pid for child in children]
     process.send_signal(getattr(signal, name))
-    assert process.wait(60) == {"SIGINT": 130, "SIGKILL": -9}[name]
-    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    process.communicate(timeout=60)  # it reads until no process holds the pipe, and only then reaps
+    assert process.returncode == {"SIGINT": 130, "SIGTERM": -15, "SIGKILL": -9}[name]
+    until(lambda: all(map(ended, children)))
     saved = len(list(out.glob("fits/*-0.json")))
     with pytest.raises(SystemExit, match="0"):
         main(["run", str(experiment), "--out", str(out), "--jobs", "1", "--reuse-own"])

@@ -32,7 +32,7 @@ def pages(monkeypatch):
 
 
 def test_a_row_is_what_the_plain_calls_give(tmp_path):
-    table = run(methods=[nt.AnchorWords(random_state=7)], grid={"n": [100, 200]}, out=tmp_path)
+    table = run(methods=[nt.AnchorWords(3, random_state=7)], grid={"n": [100, 200]}, out=tmp_path)
     assert table[["n", "seed"]].values.tolist() == [[100, 0], [100, 1], [200, 0], [200, 1]]
     data = nt.generate("separable", **SMALL | {"n": 200}, seed=1)
     model = nt.AnchorWords(3, random_state=7).fit(data.corpus)
@@ -85,7 +85,7 @@ def test_parameters_go_to_the_source_or_the_method_as_named():
 
 
 def test_scikit_learn_estimators_work_as_they_are():
-    methods = [NMF(max_iter=2000), "sklearn.decomposition:LatentDirichletAllocation", uniform]
+    methods = [NMF(3, max_iter=2000), "sklearn.decomposition:LatentDirichletAllocation", uniform]
     table = run("idealized", [*methods, TruncatedSVD()], seeds=1)
     assert table.C_from.tolist() == ["method", "method", "fold-in", ""]
     assert max(table.B_l1[0], table.C_l1[0]) < 0.2
@@ -95,7 +95,7 @@ def test_scikit_learn_estimators_work_as_they_are():
 
 def test_topic_sums_move_into_C_for_NMF_but_not_for_LDA():
     corpus = nt.generate("separable", **SMALL, shares=[8, 1, 1], alpha=1, seed=0).corpus
-    fit = Method("", NMF(max_iter=2000, random_state=0)).fit(corpus, 3, 0)
+    fit = Method("", NMF(3, max_iter=2000, random_state=0)).fit(corpus, 3, 0)
     WH = NMF(3, max_iter=2000, random_state=0).fit_transform(corpus.counts) @ fit.model.components_
     assert np.allclose(fit.B @ fit.C, WH.T / WH.sum(axis=1))
     fit = Method("", LatentDirichletAllocation).fit(corpus, 3, 0)

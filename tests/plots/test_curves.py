@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from nmftopics.plots import colour
-from nmftopics.plots.curves import plot_curves, summarise
+from nmftopics.plots.curves import plot_curves
+from nmftopics.plots.intervals import summarise
 from nmftopics.plots.phase import plot_phase
 
 
@@ -18,9 +19,29 @@ def labels(ax):
 @given(st.lists(st.integers(2, 99), min_size=2, max_size=9, unique=True))
 def test_the_band_is_students_interval(values):
     point = summarise(pd.DataFrame({"x": 1, "y": values}), ["x"], "y").iloc[0]
-    assert (point.low, point.high) == pytest.approx(
-        stats.ttest_1samp(values, 0).confidence_interval()
-    )
+    low, high = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (point.low, point.high) == pytest.approx((max(low, 0), high))
+    signed = summarise(pd.DataFrame({"x": 1, "y": np.negative(values)}), ["x"], "y").iloc[0]
+    assert (signed.low, signed.high) == pytest.approx((-high, -low))
+
+
+@pytest.mark.parametrize(
+    ("y", "values", "band"),
+    [
+        ("B_l1", [0.1, 1.9], (0, 2)),
+        ("B_hellinger", [0.1, 0.9], (0, 1)),
+        ("accuracy", [0.0, 1.0], (0, 1)),
+        ("coherence", [0.1, 0.9], (-1, 1)),
+        ("perplexity", [2, 4], (1, 3 + 12.7062)),
+        ("accuracy", [50, 90], (0, 70 + 20 * 12.7062)),  # someone's own, in percent
+        ("mine", [0.0, 1.0], (0, 0.5 + 12.7062 / 2)),
+        ("component_mass", [1.0, 1.0], (1, 1)),
+        ("topics_found", [1, 1], (1, 1)),
+    ],
+)
+def test_a_band_stays_in_range_and_only_a_success_gets_wilsons(y, values, band):
+    point = summarise(pd.DataFrame({"x": 1, y: values}), ["x"], y).iloc[0]
+    assert (point.low, point.high) == pytest.approx(band, rel=1e-5)
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=30))
@@ -61,3 +82,20 @@ def test_phase_diagram():
     assert [line.get_xydata().tolist() for line in ax.lines] == [[[2, 400], [8, 100]], [[2, 1000]]]
     assert ax.get_xlim() == pytest.approx((1, 16))
     assert labels(ax) == ["$b$", "some runs failed"]
+
+
+def test_phase_diagrams_of_one_measure_share_a_scale():
+    table = pd.DataFrame({"m": [2, 4], "n": 10, "B_l1": [0.01, 0.02], "other": [0.0, 1.0]})
+    axes = Figure().subplots(1, 3)
+    plot_phase(table, axes[0], x="m", y="n", z="B_l1")
+    plot_phase(table.assign(B_l1=[0.1, 0.19]), axes[1], x="m", y="n", z="B_l1")
+    plot_phase(table, axes[2], x="m", y="n", z="other")
+    bars = [ax.collections[0].colorbar.ax for ax in axes]
+    assert [bar.get_ylim() for bar in bars] == [(0.01, 0.19), (0.01, 0.19), (0, 1)]
+    assert bars[2].get_ylabel() == "other"
+
+
+def test_a_bound_that_changes_with_y_is_not_averaged():
+    table = pd.DataFrame({"m": [2, 4, 2, 4], "n": [10, 10, 20, 20], "z": 0.5, "b": [8, 4, 16, 8]})
+    ax = plot_phase(table, Figure().gca(), x="m", y="n", z="z", bounds={"b": "b"})
+    assert [list(line.get_ydata()) for line in ax.lines] == [[8, 4], [16, 8]]

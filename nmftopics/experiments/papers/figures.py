@@ -26,14 +26,22 @@ def images(rows: pd.DataFrame, ax: Axes, *, y: str, z: str = "B") -> None:
 
 @wraps(plot_curves)
 def multiples(rows: pd.DataFrame, ax: Axes, **options: Any) -> None:
-    """Draw curves, and move their legend's new entries into one beside all the panels."""
+    """Draw curves, and move their legend's new entries into one beside all the panels.
+
+    A panel keeps its own legend if a label or a style would otherwise stand for two things.
+    """
     page: Any = plot_curves(rows, ax, **options).figure
     low, high = ax.get_xlim()
     if ax.get_xscale() == "log" and high > 20 * low:  # a small panel has room only for decades
         ax.xaxis.set_major_locator(LogLocator(numticks=8))
-    entries: dict[str, Any] = {}
-    for box in filter(None, [*page.legends, ax.get_legend()]):
-        labels = (text.get_text() for text in box.get_texts())
-        entries |= dict(zip(labels, box.legend_handles, strict=True))
-        box.remove()
-    legend(page, entries.values(), entries, loc="outside right center", fontsize=10)
+    boxes = list(filter(None, [*page.legends, ax.get_legend()]))
+    entries: list[tuple[str, Any]] = [
+        (text.get_text(), line)
+        for box in boxes
+        for text, line in zip(box.get_texts(), box.legend_handles, strict=True)
+    ]
+    looks = {(label, (k.get_color(), k.get_marker(), k.get_linestyle())) for label, k in entries}
+    if len(dict(looks)) == len({look for _, look in looks}) == len(looks):
+        for box in boxes:
+            box.remove()
+        legend(page, dict(entries).values(), dict(entries), loc="outside right center", fontsize=10)
