@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
@@ -14,9 +15,11 @@ import platformdirs
 from .core import checks
 from .core.corpus import Corpus
 from .io.files import damaged
+from .io.formats.delimited import text_records
+from .io.options import Options
 from .io.read import read_corpus, read_texts
-from .io.tables import as_documents, read_table
-from .io.texts import Texts
+from .io.stored import Texts
+from .io.tables.texts import Columns, as_documents, pick_columns
 
 __all__ = ["NAMES", "available", "credit", "load", "queries"]
 
@@ -32,7 +35,7 @@ class Dataset:
     source: str
     files: tuple[str, ...]
     read: Callable[..., Corpus | Texts]
-    downloads: bool = False
+    shape: tuple[int, int] | None = None  # documents and terms, of one that can be downloaded
 
 
 @dataclass(frozen=True)
@@ -53,21 +56,25 @@ def _cells(counts: Path, genes: Path, barcodes: Path) -> Corpus:
 
 
 def _plain(text: Path, labels: Path | None = None) -> Texts:
-    return read_texts(text, label=labels)
+    return read_texts(text, format="lines", label=labels)
+
+
+def _columns(path: Path, **places: int) -> Columns:
+    return pick_columns(path, text_records(path, Options(), tabs=True), places)
 
 
 def _bbc(path: Path) -> Texts:
-    table = read_table(path, {"text": 1, "split": 2, "label": 3}, "tsv")
-    for number, split in zip(table.lines, table.columns["split"], strict=True):
+    table = _columns(path, text=1, split=2, label=3)
+    for number, split in zip(table.lines, table.cells["split"], strict=True):
         if split not in ("train", "val", "test"):
             raise damaged(path, number, split + "\n", "expected train, val or test in column 2")
     return as_documents(path, table)
 
 
 def _numbered(path: Path) -> Texts:
-    table = read_table(path, {"id": 1, "text": 2}, "tsv")
-    for number, name in zip(table.lines, table.columns["id"], strict=True):
-        if not name.isdecimal():  # a header, for one, would otherwise become a document
+    table = _columns(path, id=1, text=2)
+    for number, name in zip(table.lines, table.cells["id"], strict=True):
+        if not name.isdecimal():
             raise damaged(path, number, name + "\n", "expected a whole number as the id")
     return as_documents(path, table)
 
@@ -76,13 +83,13 @@ def _speeches(path: Path) -> Texts:
     return read_texts(path, text="text", label="party")
 
 
-def _from_uci(name: str, authors: str) -> Dataset:
+def _from_uci(name: str, authors: str, shape: tuple[int, int]) -> Dataset:
     return Dataset(
         f"{authors}; prepared by David Newman for the UCI Machine Learning Repository (2008)",
         f"Get the files from {UCI}",
         (f"docword.{name}.txt.gz", f"vocab.{name}.txt"),
         _bag_of_words,
-        downloads=True,
+        shape,
     )
 
 
@@ -125,7 +132,7 @@ DATASETS = {
         "Information-science abstracts selected by Henry Small (Institute for Scientific "
         "Information); collection by Edward Fox (1983)",
     ),
-    "kos": _from_uci("kos", "Daily Kos blog authors"),
+    "kos": _from_uci("kos", "Daily Kos blog authors", (3430, 6906)),
     "lee": Dataset(
         "Australian Broadcasting Corporation news, collected by Michael Lee, Brandon Pincombe "
         "and Matthew Welsh (2005)",
@@ -138,7 +145,7 @@ DATASETS = {
         "MEDLARS abstracts (US National Library of Medicine); collection by Gerard Salton's "
         "SMART group, Cornell",
     ),
-    "nips": _from_uci("nips", "Authors of NIPS conference papers"),
+    "nips": _from_uci("nips", "Authors of NIPS conference papers", (1500, 12419)),
     "search_snippets": Dataset(
         "Xuan-Hieu Phan, Le-Minh Nguyen and Susumu Horiguchi (2008); this version by Jipeng "
         "Qiang, Zhenyu Qian, Yun Li, Yunhao Yuan and Xindong Wu (2019)",
@@ -171,11 +178,17 @@ def load(
     stop_words, min_df
         As for `Corpus.from_texts`, for the data sets that come as text. Here the defaults keep
         every word, so that published figures do not depend on a stop list.
-    download : bool
+    download : bool, default True
         Whether NIPS or KOS may be fetched into the user's cache, if they are not on this machine.
+        A download or a cached copy that does not have the data set's shape is never used.
+
+    Returns
+    -------
+    Corpus
+        n documents × d terms.
     """
     dataset = _dataset(name)
-    if download and dataset.downloads and not available(name):
+    if download and dataset.shape and not available(name):
         _download(name)
     found = dataset.read(*_require(name, dataset.files))
     if isinstance(found, Texts):
@@ -192,8 +205,8 @@ def queries(name: str) -> Queries:
     row = {document: j for j, document in enumerate(_numbered(paths[0]).ids or ())}
     asked = _numbered(paths[1])
     relevant: dict[str, set[int]] = {query: set() for query in asked.ids or ()}
-    judged = read_table(paths[2], {"id": 1, "text": 2}, "tsv")
-    pairs = zip(judged.lines, judged.columns["id"], judged.columns["text"], strict=True)
+    judged = _columns(paths[2], id=1, text=2)
+    pairs = zip(judged.lines, judged.cells["id"], judged.cells["text"], strict=True)
     for number, query, document in pairs:
         if query not in relevant or document not in row:
             raise damaged(paths[2], number, f"{query} {document}", "unknown query or document")
@@ -231,8 +244,20 @@ def _find(name: str, files: tuple[str, ...]) -> list[Path]:
         stems = [file.removesuffix(".gz") for file in files]
         forms = [(folder / stem, folder / f"{stem}.gz") for stem in stems]
         if all(any(map(Path.is_file, pair)) for pair in forms):
-            return [next(filter(Path.is_file, pair)) for pair in forms]
+            paths = [next(filter(Path.is_file, pair)) for pair in forms]
+            with suppress(ValueError):  # a bad copy in the cache is as good as none
+                if folder == _cache(name):
+                    _check(DATASETS[name], paths)
+                return paths
     return []
+
+
+def _check(dataset: Dataset, paths: list[Path]) -> None:
+    """Refuse downloaded files that are not a corpus of the documented shape."""
+    if dataset.shape and (shape := _bag_of_words(*paths).shape) != dataset.shape:
+        raise ValueError(
+            "it has {:,} documents and {:,} terms, not {:,} and {:,}".format(*shape, *dataset.shape)
+        )
 
 
 def _require(name: str, files: tuple[str, ...]) -> list[Path]:
@@ -248,7 +273,7 @@ def _advice(name: str, files: tuple[str, ...]) -> str:
 
 
 def _download(name: str) -> None:
-    """Fetch the files, and move them into the cache only once they have been read as a corpus."""
+    """Fetch the files, and move them into the cache only once they have been checked."""
     dataset, folder = DATASETS[name], _cache(name)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -257,8 +282,11 @@ def _download(name: str) -> None:
             for draft in drafts:
                 with urlopen(UCI + draft.name, timeout=_PATIENCE) as response:
                     draft.write_bytes(response.read())
-            dataset.read(*drafts)
+            _check(dataset, drafts)
             for draft in drafts:
+                for old in (draft.name.removesuffix(".gz"), f"{draft.name}.gz"):
+                    if old != draft.name:  # a bad copy under the other name would be found first
+                        (folder / old).unlink(missing_ok=True)
                 draft.replace(folder / draft.name)
     except (OSError, HTTPException, ValueError) as error:
         advice = _advice(name, dataset.files)

@@ -1,5 +1,6 @@
 """Data sets, from made-up files in their layouts, and downloads from a server on loopback."""
 
+import dataclasses
 import gzip
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -68,6 +69,9 @@ def server(tmp_path, monkeypatch):
         server.asked, server.withheld = [], 0
         monkeypatch.setattr(datasets, "UCI", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+        for name in ("kos", "nips"):
+            small = dataclasses.replace(datasets.DATASETS[name], shape=(2, 3))
+            monkeypatch.setitem(datasets.DATASETS, name, small)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("NMFTOPICS_DATA", str(tmp_path))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -124,7 +128,7 @@ def test_text_options_apply_or_are_refused(tmp_path):
         ("bundestag", "de.csv.gz", "side,text\nx,ant\n", "line 1: no column is called"),
         ("lee", "lee_background.cor.gz", "", "is empty"),
         ("med", "docs.tsv.gz", "3\tant\n3\tbee\n", "line 2: the id is already on line 1"),
-        ("med", "docs.tsv.gz", "id\ttext\n3\tbee\n", "line 1: expected a whole number"),
+        ("med", "docs.tsv.gz", "x\tant\n3\tbee\n", "line 1: expected a whole number"),
         ("bbc_news", "corpus.tsv.gz", "train\tant\tx\n", "line 1: expected train, val or test"),
         ("med", "qrels.tsv", "1\t3\n1\t4\n", "line 2: unknown query or document"),
     ],
@@ -171,6 +175,28 @@ def test_a_failed_download_leaves_nothing_and_can_be_retried(fault, server, tmp_
         datasets.load("kos")
     assert not list((tmp_path / "cache/kos").iterdir())
     server.files["vocab.kos.txt"], server.withheld = words, 0
+    assert_is_the_corpus(datasets.load("kos"))
+
+
+OTHER = {"docword.kos.txt.gz": "1\n3\n1\n1 1 2\n", "vocab.kos.txt": WORDS}
+
+
+def test_a_download_of_another_shape_is_refused(server, tmp_path):
+    server.files |= {file: packed(file, text) for file, text in OTHER.items()}
+    with pytest.raises(OSError, match="1 documents and 3 terms, not 2 and 3"):
+        datasets.load("kos")
+    assert not list((tmp_path / "cache/kos").iterdir())
+
+
+@pytest.mark.parametrize(
+    "files", [OTHER, {"docword.kos.txt": "<html>", "vocab.kos.txt.gz": "<html>"}]
+)
+def test_a_bad_copy_in_the_cache_is_not_used(files, tmp_path):
+    (tmp_path / "cache").mkdir()
+    place(tmp_path / "cache/kos", files)
+    assert not datasets.available("kos")
+    with pytest.raises(FileNotFoundError, match="kos is missing"):
+        datasets.load("kos", download=False)
     assert_is_the_corpus(datasets.load("kos"))
 
 

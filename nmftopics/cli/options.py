@@ -36,9 +36,12 @@ class Reading:
     ] = None
     rows: Annotated[str | None, _option("SIDE", "Counts: rows are 'documents' or 'terms'.")] = None
     index_base: Annotated[int | None, _option("0|1", "SVMlight: the first word's id.")] = None
-    text: Annotated[str | None, _option("COLUMN", "Tables: the texts; with no header, from 1.")] = (
-        None
-    )
+    feature_types: Annotated[
+        str | None, _option("NAMES", "10x, AnnData: what to keep, with commas between, or 'all'.")
+    ] = None
+    layer: Annotated[str | None, _option("NAME", "AnnData: X, raw or a layer of counts.")] = None
+    sheet: Annotated[str | None, _option("NAME", "Excel: the sheet, if there are several.")] = None
+    text: Annotated[str | None, _option("COLUMN", "Tables: the texts, by name or from 1.")] = None
     id: Annotated[str | None, _option("COLUMN", "Document ids: a column, or else a file.")] = None
     label: Annotated[str | None, _option("COLUMN", "Classes: a column, or else a file.")] = None
     group_by: Annotated[

@@ -24,7 +24,7 @@ def score(
     model: Annotated[
         Path,
         typer.Argument(
-            metavar="MODEL_OR_MATRIX", help="A file from `fit`, or a B in CSV, .npy or .mtx."
+            metavar="MODEL_OR_MATRIX", help="A file from `fit`, or a B in a table, .npy or .mtx."
         ),
     ],
     corpus: CorpusFile,
@@ -40,7 +40,7 @@ def score(
     """Score topics against the truth, or by perplexity and coherence.
 
     A file from `generate` holds a truth. B and C may be either way up, and may have a header and
-    row names; words are matched by name.
+    row names; words and ids are matched by name. C may be MALLET's doc-topics file.
 
     \b
     Examples:

@@ -9,8 +9,8 @@ import numpy as np
 from ..core.archive import kind_of
 from ..core.corpus import Corpus, checked_vocabulary
 from ..core.synthetic import SyntheticCorpus
+from ..io.line_up import by_position, document_order
 from ..io.matrices import read_distributions
-from ..io.matrix_csv import numbered
 from ..io.synthetic import load_synthetic
 from ..metrics.coherence import coherence
 from ..metrics.perplexity import perplexity
@@ -101,45 +101,28 @@ def _scores(
 def _outside_topics(file: Path, path: Path, reading: Reading) -> tuple[np.ndarray, Documents]:
     """Return a B, and the corpus in its terms."""
     if is_text(path, reading):
-        B, names, _ = read_distributions(file)
+        B, names, *_ = read_distributions(file)
         words = None if names is None else _words(file, names)
         return B, read_in_terms(path, reading, words, len(B), None)
     documents = read_documents(path, reading)
-    B, names, _ = read_distributions(file, documents.corpus.shape[1])
-    order = _by_position(file, names, documents.corpus.vocabulary, "words")
+    own = documents.corpus.vocabulary
+    B, names, *_ = read_distributions(file, documents.corpus.shape[1], own or ())
+    order = by_position(file, names, own, "vocabulary")
     words = _words(file, names or []) if order is None else None
     return B if order is None else B[order], in_terms(path, documents, words, len(B))
 
 
 def _outside_mixtures(file: Path, corpus: Corpus, r: int) -> np.ndarray:
     """Return a C whose columns are in the corpus's order."""
-    C, _, names = read_distributions(file, len(corpus))
+    ids = None if corpus.ids is None else [str(name).strip() for name in corpus.ids]
+    found = read_distributions(file, len(corpus), ids or (), mixtures=True)
+    C = found.values
     if C.shape != (r, len(corpus)):
         raise ValueError(
             f"{file} has {C.shape[1]:,} mixtures of {len(C):,} topics, "
             f"but there are {len(corpus):,} documents and {r:,} topics"
         )
-    ids = None if corpus.ids is None else [str(name).strip() for name in corpus.ids]
-    if names == ids:
-        return C
-    if (order := _by_position(file, names, ids, "ids")) is not None:
-        return C[:, order]
-    place = {name: j for j, name in enumerate(names or ())}
-    if len(place) < len(corpus) or place.keys() != set(ids or ()):
-        raise ValueError(f"{file} must name each of the corpus's ids once, or name no documents")
-    return C[:, [place[name] for name in ids or ()]]
-
-
-def _by_position(file: Path, names: list[str] | None, own: list[str] | None, what: str) -> Any:
-    """Return the order of a matrix's terms or documents, or None if their names must decide."""
-    if names is None:
-        return slice(None)
-    if own is not None and set(names) <= set(own):
-        return None
-    if (order := numbered(names)) is not None or own is not None:
-        return order
-    warnings.warn(f"the corpus has no {what}, so {file} is matched by position", stacklevel=1)
-    return slice(None)
+    return C[:, document_order(file, found, ids)]
 
 
 def _words(file: Path, names: list[str]) -> list[str]:

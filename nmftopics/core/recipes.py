@@ -27,6 +27,11 @@ def is_recipe_file(source: object) -> bool:
     )
 
 
+def lowered(value: Any) -> Any:
+    """Return a name in lower case, as families, parts and recipes have theirs."""
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def read_recipe(
     kind: Kind, source: Any, what: str = "recipe", also: Iterable[str] = ()
 ) -> dict[str, Any]:
@@ -35,7 +40,7 @@ def read_recipe(
         path = Path(source).expanduser()
     else:
         known = shipped(kind)
-        path = known[checks.choice(what, source, [*also, *known])]
+        path = known[checks.choice(what, lowered(source), [*also, *known])]
     try:
         settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:

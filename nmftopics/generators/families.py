@@ -7,11 +7,11 @@ import numpy as np
 
 from ..core import checks
 from ..core.random import resolve_seed, stream
-from ..core.recipes import read_recipe
+from ..core.recipes import lowered, read_recipe
 from ..core.synthetic import SyntheticCorpus, sole_support
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
 from .process import check_size, checked_lengths, draw_corpus
-from .settings import Settings, build, call, complete, function, given_sizes, overlay
+from .settings import PARTS, Settings, build, call, complete, function, given_sizes, overlay
 from .topics import bar_sizes
 
 DEFAULTS: Settings = {"d": 1000, "r": 10, "n": 2000, "m": 100, "lengths": "fixed"}
@@ -41,13 +41,18 @@ def generate(
     ----------
     family_or_recipe : str or path
         idealized, pure, separable, anchored, lda, dominant, correlated or bars; the name of a
-        shipped recipe; or a TOML file of settings.
+        shipped recipe; or a TOML file of settings. "lda" by default. Names may be in any case.
     seed, keep_topics, n_jobs
         As for `sample`. B, C, the lengths and the tokens each have their own stream.
     **settings
         The sizes `d`, `r`, `n` and `m`; the parts `topics`, `mixtures` and `lengths`, each a
         name, an array or a function; those parts' own parameters, such as `alpha` and `beta`;
         and departures, such as `leak`. docs/generators.md lists them all.
+
+    Returns
+    -------
+    SyntheticCorpus
+        With `corpus` (n × d counts), `B` (d × r), `C` (r × n), `recipe` and `seed`.
 
     Examples
     --------
@@ -99,10 +104,11 @@ def _depart(table: Table, recipe: Settings, seed: int, name: str, matrix: np.nda
 
 def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:
     """Return every setting in force: the caller's, over the recipe's, over the family's."""
-    if isinstance(source, str) and source in FAMILIES:
-        recipe = {"family": source}
+    if isinstance(source, str) and lowered(source) in FAMILIES:
+        recipe: Settings = {"family": source}
     else:
         recipe = read_recipe("generators", source, "family or recipe", FAMILIES)
+    recipe, changes = _names_lowered(recipe), _names_lowered(changes)
     family = checks.choice("family", (recipe | changes).get("family", "lda"), FAMILIES)
     defaults = FAMILIES[family]
     parts = {slot: defaults[slot] for slot in ("topics", "mixtures")}
@@ -120,3 +126,7 @@ def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:
     if family == "bars":
         sizes |= bar_sizes(sizes.get("d"), sizes.get("r"))
     return {"family": family} | complete(overlay(DEFAULTS, settings | sizes))
+
+
+def _names_lowered(settings: Settings) -> Settings:
+    return {k: lowered(v) if k in ("family", *PARTS) else v for k, v in settings.items()}

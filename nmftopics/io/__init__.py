@@ -1,1 +1,1 @@
-"""Files. `formats.py` holds the table of corpus formats, and each format has a module."""
+"""Files. `formats/` has a module for each format of corpus, and the table of them all."""

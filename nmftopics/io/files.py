@@ -1,17 +1,25 @@
 """Open text files, gzipped or not, with errors that name the file."""
 
 import gzip
+import importlib
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any
 
 
 def plain_name(path: Path) -> str:
     """Return the file's name without `.gz`."""
     return path.stem if path.suffix.lower() == ".gz" else path.name
+
+
+def suffix_of(path: Path) -> str:
+    """Return the file's suffix before any `.gz`, in lower case."""
+    return Path(plain_name(path)).suffix.lower()
 
 
 def gzipped(path: Path) -> bool:
@@ -43,6 +51,26 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
         raise ValueError(f"{path} is cut off or is not valid gzip: {error}") from None
 
 
+@contextmanager
+def open_binary(path: Path, what: str) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    """Open a file for a library to parse. Whatever that raises means that the file is bad."""
+    with (gzip.open if gzipped(path) else open)(path, "rb") as file:
+        try:
+            yield file
+        except Exception as error:  # the libraries document no list of them
+            raise ValueError(f"{path} is damaged, or is not {what}: {error}") from None
+
+
+def library(name: str, extra: str, path: Path) -> ModuleType:
+    """Import the optional library that reads a file, or name the extra that installs it."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise ValueError(
+            f"reading {path} needs the extra {extra!r}: pip install 'nmftopics[{extra}]' ({error})"
+        ) from None
+
+
 def read_text(path: Path, encoding: str | None = None) -> str:
     """Return a whole file, with every kind of line end as a newline."""
     with open_text(path, encoding) as file:
@@ -63,16 +91,6 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     if not text.strip():
         raise ValueError(f"{path} is empty")
     return text.removesuffix("\n").split("\n")
-
-
-def one_each(path: Path, n: int, encoding: str | None = None) -> list[str]:
-    """Return the ids or labels of n documents, from a file of one a line."""
-    values = [line.strip() for line in read_lines(path, encoding)]
-    while len(values) > n and not values[-1]:
-        values.pop()
-    if len(values) != n:
-        raise ValueError(f"{path} has {len(values):,} lines, but there are {n:,} documents")
-    return values
 
 
 def composed(value: Any) -> Any:
@@ -100,6 +118,12 @@ def _undecodable(where: str, encoding: str | None, cause: Any) -> ValueError:
         f"{where} is not {encoding or 'UTF-8'} text ({getattr(cause, 'reason', cause)}); save it "
         f"as UTF-8, or name its encoding with {option('encoding')}, such as cp1252 or utf-16"
     )
+
+
+def listed(names: Iterable[str]) -> str:
+    """Spell the first names of a list, for a message."""
+    shown = [repr(name if len(name) <= 30 else f"{name[:30]}…") for name in islice(names, 21)]
+    return ", ".join(shown[:20]) + ", …" * (len(shown) > 20)
 
 
 def damaged(path: Path, number: int, line: str, cause: str) -> ValueError:

@@ -1,19 +1,28 @@
-"""B and C as other programs hold them: CSV, `.npy` or Matrix Market."""
+"""B and C as other programs hold them: a table, `.npy`, Matrix Market or MALLET's output."""
 
-import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from scipy.io import mminfo, mmread, mmwrite
+from scipy.io import mmwrite
 
 from ..core import checks
-from .files import open_text, plain_name
-from .matrix_csv import ROUNDING, Matrix, read_csv
+from .files import open_text, suffix_of
+from .formats import FORMATS
+from .formats.delimited import number_records
+from .formats.doc_topics import doc_topics_records, is_doc_topics
+from .formats.matrix_market import read_matrix_market
+from .formats.numbers import Field
+from .locate import by_name
+from .options import Options
 from .output import output
+from .tables.cells import numbered
+from .tables.layout import Layout
+from .tables.shares import ROUNDING, Matrix, read_shares
 
+_SHARE = Field("probability", 0, 1 + ROUNDING, whole=False)
 WRITERS: dict[str, Callable[[BinaryIO, np.ndarray], Any]] = {
     "csv": lambda file, matrix: np.savetxt(file, matrix, "%.17g", ","),
     "npy": np.save,
@@ -28,27 +37,27 @@ def write_matrix(matrix: np.ndarray, path: Path) -> None:
         write(file, matrix)
 
 
-def read_distributions(path: Path, size: int | None = None) -> Matrix:
+def read_distributions(
+    path: Path, size: int | None = None, names: Collection[str] = (), mixtures: bool = False
+) -> Matrix:
     """Read a B or a C, turned so that its columns sum to 1.
 
-    `size` is the number of terms or documents, if known. It tells a header "0,1" from data.
+    Parameters
+    ----------
+    path : Path
+    size : int, optional
+        The number of terms or documents. It tells a header "0,1" from data.
+    names : collection of str, default ()
+        Their words or ids. They tell which way up a matrix is if both of its sides sum to 1.
+    mixtures : bool, default False
+        Whether it is a C.
+
+    Returns
+    -------
+    Matrix
+        `values`, d × r or r × n, and the names of its `rows` and `columns`, or None.
     """
-    suffix = Path(plain_name(path)).suffix.lower()
-    path.open("rb").close()  # a missing file or a folder is named as that
-    if suffix == ".npy":
-        matrix = Matrix(_read_npy(path))
-    else:
-        with open_text(path) as file:
-            text = file.read()
-        if "\0" in text:
-            raise ValueError(f"{path} is not a model, nor a matrix in CSV, .npy or Matrix Market")
-        market = suffix in (".mtx", ".mm")
-        matrix = Matrix(_read_market(path, text)) if market else read_csv(path, text, size)
-    return _upright(path, matrix)
-
-
-def _upright(path: Path, matrix: Matrix) -> Matrix:
-    """The sums tell the orientation: both sides can sum to 1 only if the matrix is square."""
+    matrix = _read(path, size)
     values = checks.floats(str(path), matrix.values)
     if values.ndim != 2 or not values.size:
         raise ValueError(f"{path} must hold a nonempty matrix; got shape {values.shape}")
@@ -63,12 +72,44 @@ def _upright(path: Path, matrix: Matrix) -> Matrix:
             f"{sums[1][across.argmax()]:.4g}. Normalise it, and write it with all its digits"
         )
     if gap > checks.SUM_TOLERANCE:
-        warnings.warn(f"{path} looks rounded: sums are up to {gap:.2g} from 1", stacklevel=3)
-    if down.max() > max(gap, checks.SUM_TOLERANCE):
-        return Matrix(values.T / sums[1], matrix.columns, matrix.rows)
-    if across.max() <= checks.SUM_TOLERANCE and not np.allclose(values, values.T):
-        warnings.warn(f"both sides of {path} sum to 1; taking its columns", stacklevel=3)
-    return matrix._replace(values=values / sums[0])
+        warnings.warn(f"{path} looks rounded: sums are up to {gap:.2g} from 1", stacklevel=2)
+    # Both sides can sum to 1 only if the matrix is square.
+    turn = down.max() > max(gap, checks.SUM_TOLERANCE)
+    if len(values) == values.shape[1] > 1 and max(down.max(), across.max()) <= ROUNDING:
+        beside, above = (_likeness(side, names) for side in (matrix.rows, matrix.columns))
+        if beside != above:
+            turn = (beside > above) == mixtures
+        elif (
+            not turn and across.max() <= checks.SUM_TOLERANCE and not np.allclose(values, values.T)
+        ):
+            warnings.warn(f"both sides of {path} sum to 1; taking its columns", stacklevel=2)
+    if turn:
+        return Matrix(values.T / sums[1], matrix.columns, matrix.rows, matrix.positions)
+    return Matrix(values / sums[0], matrix.rows, matrix.columns)
+
+
+def _likeness(side: list[str] | None, names: Collection[str]) -> tuple[int, bool]:
+    """Rank a side's names as words or ids: by how many are known, then if they are not numbers."""
+    return len(set(side or ()) & set(names)), side is not None and numbered(side) is None
+
+
+def _read(path: Path, size: int | None) -> Matrix:
+    path.open("rb").close()  # a missing file or a folder is named as that
+    format = by_name(path)
+    if suffix_of(path) == ".npy":
+        return Matrix(_read_npy(path))
+    if format == "matrix_market":
+        matrix = read_matrix_market(path, Options(), value=_SHARE).matrix
+        checks.fits_in_memory(f"{path}, which", 16 * matrix.shape[0] * matrix.shape[1])
+        return Matrix(matrix.toarray())
+    read = FORMATS[format or "csv"].numbers or number_records
+    if read is number_records:
+        with open_text(path) as file:
+            if "\0" in file.read(2**12):
+                raise ValueError(f"{path} is not a model, nor a matrix in a format that is read")
+        if is_doc_topics(path):
+            return read_shares(Layout(path, doc_topics_records(path)), size)
+    return read_shares(Layout(path, read(path, Options())), size)
 
 
 def _read_npy(path: Path) -> np.ndarray:
@@ -79,15 +120,3 @@ def _read_npy(path: Path) -> np.ndarray:
     if values.dtype.kind not in "biuf":
         raise ValueError(f"{path} must hold real numbers; got {values.dtype}")
     return np.array(values)
-
-
-def _read_market(path: Path, text: str) -> Any:
-    content = f"{text}\n".encode()
-    try:
-        rows, columns, entries, _, field, symmetry = mminfo(io.BytesIO(content))
-        checks.fits_in_memory(f"{rows:,} × {columns:,} numbers", 16 * (rows * columns + entries))
-        if field == "complex" or not rows * columns or (symmetry != "general" and rows != columns):
-            raise ValueError(f"a {field} {symmetry} matrix of {rows} × {columns} is no B or C")
-        return mmread(io.BytesIO(content))
-    except (ValueError, OverflowError) as error:
-        raise ValueError(f"{path}: {error}") from None

@@ -36,7 +36,7 @@ def notes_text(corpus: Corpus, format: str) -> str:
 
 def read_notes(path: Path) -> Notes | None:
     """Return the notes beside a corpus file, if it has any."""
-    if not path.is_file() or not (source := notes_path(path)).is_file():
+    if not path.name or not (source := notes_path(path)).is_file():
         return None
     try:
         notes = Notes(**json.loads(read_text(source)))
@@ -44,7 +44,7 @@ def read_notes(path: Path) -> Notes | None:
         if not all(map(isinstance, notes, kinds)):
             raise ValueError("a field is of the wrong type")
     except (ValueError, TypeError, RecursionError) as error:
-        raise ValueError(f"{source} is damaged ({error}); delete it to read {path} alone") from None
+        raise ValueError(f"{source} is damaged ({error}); move it away to use {path}") from None
     return notes
 
 

@@ -3,25 +3,38 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from ..core import checks
 from ..core.corpus import Corpus
-from .files import composed_words, one_each, option
+from .counts import files_beside, read_counts
+from .files import option
 from .filters import filtered, stop_words_of
-from .formats import COUNTS, TEXTS, locate
+from .formats import FORMATS
+from .formats.folder import files_in
+from .lists import one_each
+from .locate import locate
 from .notes import notes_path, read_notes
-from .stored import Hints, Stored
+from .options import File, Options
+from .stored import Stored, Texts
 from .synthetic import is_synthetic, load_synthetic
-from .tables import as_documents, read_json_lines, read_table
-from .texts import Texts, files_in, read_folder, read_mallet, read_plain
-from .vocabulary import find_barcodes, find_genes, find_vocabulary, own_vocabulary, read_vocabulary
+from .tables.counts import read_count_table
+from .tables.layout import Layout
+from .tables.roles import Roles
+from .tables.texts import as_documents, pick_columns, wanted_columns
 
-File = str | PathLike[str]
-_SIDES = ("documents", "terms")
-_UNTABLED = {"lines": read_plain, "mallet": read_mallet, "folder": read_folder}
+_ALWAYS = ("id", "label", "encoding")
+_FOR_COUNTS = (*_ALWAYS, "vocabulary", "rows", "feature_types")
+
+
+class _Source(NamedTuple):
+    path: Path
+    format: str
+    table: Roles | None = None  # if it is a table of counts
+
+    @property
+    def holds_text(self) -> bool:
+        return not (self.table or FORMATS[self.format].counts)
 
 
 def read_corpus(
@@ -31,6 +44,9 @@ def read_corpus(
     vocabulary: File | Literal[False] | None = None,
     rows: str | None = None,
     index_base: int | None = None,
+    feature_types: str | Iterable[str] | None = None,
+    layer: str | None = None,
+    sheet: str | None = None,
     text: str | int | None = None,
     id: File | int | None = None,
     label: File | int | None = None,
@@ -47,205 +63,187 @@ def read_corpus(
     ----------
     path : path
     format : str, optional
-        "uci", "ldac", "matrix_market", "10x", "svmlight" or "npz" for counts; "lines", "mallet",
-        "folder", "csv", "tsv" or "jsonl" for text. By default the name decides.
+        "uci", "ldac", "matrix_market", "10x", "h5ad", "svmlight" or "npz" for counts; "lines",
+        "mallet", "folder" or "jsonl" for text; "csv", "tsv", "excel" or "parquet" for a table,
+        whose content shows which it holds. By default the name decides, and a `.txt` file is
+        lines unless it is a table of counts.
     vocabulary : path or False, optional
         A file of one word a line. By default it is looked for beside `path`; False reads none.
     rows : "documents" or "terms", optional
-        What a matrix's rows are, if neither the file nor the vocabulary's length says.
+        What a matrix's rows are, if neither the file nor the vocabulary's length says. A
+        table's rows are documents by default.
     index_base : 0 or 1, optional
         The id of the first term in SVMlight, if the file does not show it.
+    feature_types : str or list of str, optional
+        The features to keep of 10x or AnnData, such as "Antibody Capture", or "all". By default
+        "Gene Expression".
+    layer : str, optional
+        AnnData's matrix: "X", "raw" or a layer. By default X if it holds counts, else the layer
+        "counts", else raw.
+    sheet : str, optional
+        The sheet of an Excel workbook that has several.
     text, id, label, group_by : column names, optional
-        `text` is "text" by default. A file with no header takes numbers, from 1. Records with the
-        same `group_by` make one document. Where there are no columns, `id` and `label` are
-        files of one value a line.
+        `text` is "text" by default; if it is a number, all four count columns from 1. Records
+        with the same `group_by` make one document. Where there is no such column, `id` and
+        `label` are files of one value a line.
     separator : str, optional
-        By default a tab for TSV, and for CSV whichever of `,` `;` `|` and tab the header holds.
+        What is between a table's cells, if the file does not show it.
     encoding : str, optional
         UTF-8 by default.
-    stop_words, min_df, max_df
+    stop_words, min_df, max_df : default "auto"
         As for `Corpus.from_texts`; `stop_words` may also be a file of words. Counts are filtered
         only by those that are given.
+
+    Returns
+    -------
+    Corpus
+        n documents × d terms, with the words, ids and labels that the files give.
     """
+    options = Options(**{name: v for name, v in locals().items() if name in Options._fields})
     path = Path(path).expanduser()
-    layout = {"vocabulary": vocabulary, "rows": rows, "index_base": index_base}
-    columns = {"text": text, "group_by": group_by, "separator": separator}
     filters = {"stop_words": stop_words, "min_df": min_df, "max_df": max_df}
     filters = {name: v for name, v in filters.items() if not (isinstance(v, str) and v == "auto")}
     if _is_generated(path):
-        _refuse(path, "a generated corpus", **layout, **columns, **filters, id=id, label=label)
+        options.allow(["encoding"], path, "a generated corpus")
+        for name in (name for name, value in filters.items() if value is not None):
+            raise ValueError(f"{option(name)} does not apply to {path}, a generated corpus")
         return load_synthetic(path).corpus
-    path, format = locate(path, format)
-    if format in COUNTS:
-        _refuse(path, "counts", **columns)
-        if format not in ("ldac", "svmlight"):
-            _refuse(path, f"in the format {format}", index_base=index_base)
-        corpus = _read_counts(path, format, vocabulary, rows, index_base, encoding)
-        if id is not None or label is not None:
-            ids = _from_file("id", id, len(corpus), encoding, corpus.ids)
-            labels = _from_file("label", label, len(corpus), encoding, corpus.labels)
-            corpus = Corpus(corpus.counts, corpus.vocabulary, ids, labels)
-        return filtered(path, corpus, **filters) if filters else corpus
+    source = _source(path, format, options)
+    if not source.holds_text:
+        corpus = _counts(source, options)
+        return filtered(source.path, corpus, **filters) if filters else corpus
 
-    options: dict[str, Any] = layout | columns
-    found = read_texts(path, format=format, id=id, label=label, encoding=encoding, **options)
-    words = stop_words_of(stop_words)
+    found, words = _texts(source, options), stop_words_of(stop_words)
     try:
         return Corpus.from_texts(found.texts, found.ids, words, min_df, found.labels, max_df=max_df)
     except ValueError as error:
-        raise ValueError(f"{path}, read as text ({option('format', format)}): {error}") from None
+        how = option("format", source.format)
+        raise ValueError(f"{source.path}, read as text ({how}): {error}") from None
 
 
-def read_texts(
-    path: File,
-    *,
-    format: str | None = None,
-    text: str | int | None = None,
-    id: File | int | None = None,
-    label: File | int | None = None,
-    group_by: str | int | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-    vocabulary: File | Literal[False] | None = None,
-    rows: str | None = None,
-    index_base: int | None = None,
-) -> Texts:
-    """Return the `texts`, `ids` and `labels` of the documents that `read_corpus` would count.
+def read_texts(path: File, *, format: str | None = None, **options: Any) -> Texts:
+    """Return the documents that `read_corpus` would count.
 
-    It takes the same options but for the filters, and refuses those that are for counts.
+    Parameters
+    ----------
+    path, format, **options
+        As for `read_corpus`, but for the filters. Options that are for counts are refused.
+
+    Returns
+    -------
+    Texts
+        `texts`, a list of n strings; `ids` and `labels`, lists of n or None.
+    """
+    path, given = Path(path).expanduser(), Options(**options)
+    if _is_generated(path) or not (source := _source(path, format, given)).holds_text:
+        raise ValueError(f"{path} holds counts, not text; see {option('format')} and --text")
+    return _texts(source, given)
+
+
+def holds_text(path: File, format: str | None = None, **options: Any) -> bool:
+    """Tell whether `read_corpus` would read this as text, and not as counts.
+
+    Parameters
+    ----------
+    path, format, **options
+        As for `read_corpus`. Pass the same options, since they can settle what a table holds.
+
+    Returns
+    -------
+    bool
     """
     path = Path(path).expanduser()
-    if not holds_text(path, format):
-        raise ValueError(f"{path} holds counts, not text; if not, pass {option('format')}")
-    path, format = locate(path, format)
-    _refuse(path, "text", vocabulary=vocabulary, rows=rows, index_base=index_base)
-    if format in _UNTABLED:
-        what = f"text without columns ({option('format', format)})"
-        _refuse(path, what, text=text, group_by=group_by, separator=separator)
-        found = _UNTABLED[format](path, encoding)
-        n = len(found.texts)
-        ids = _from_file("id", id, n, encoding, found.ids)
-        return Texts(found.texts, ids, _from_file("label", label, n, encoding, found.labels))
-
-    if group_by is not None and id not in (None, group_by):
-        raise ValueError(f"{option('group_by')} names the documents; leave out {option('id')}")
-    wanted = {"text": text, "id": id, "label": label, "group_by": group_by}
-    wanted = {name: column for name, column in wanted.items() if column is not None}
-    if format == "jsonl":
-        _refuse(path, "JSON Lines", separator=separator)
-        return as_documents(path, read_json_lines(path, wanted, encoding))
-    return as_documents(path, read_table(path, wanted, format, separator, encoding))
-
-
-def holds_text(path: File, format: str | None = None) -> bool:
-    """Tell whether `read_corpus` would read this as text, and not as counts."""
-    path = Path(path).expanduser()
-    return not _is_generated(path) and locate(path, format)[1] in TEXTS
+    return not _is_generated(path) and _source(path, format, _layout(options)).holds_text
 
 
 def files_read(path: File, **options: Any) -> list[Path]:
-    """Return every file that `read_corpus(path, **options)` would read, without parsing counts."""
+    """Return every file that `read_corpus` may open for a corpus, without reading the corpus.
+
+    Parameters
+    ----------
+    path, **options
+        As for `read_corpus`.
+
+    Returns
+    -------
+    list of Path
+        Those that exist. A missing or unknown corpus raises nothing.
+    """
     path = Path(path).expanduser()
-    named = [options.get(name) for name in ("vocabulary", "id", "label", "stop_words")]
-    found = [path, *(Path(v).expanduser() for v in named if isinstance(v, str | PathLike))]
+    found: list[Path | None] = [path, notes_path(path) if path.name else None]
+    named = ["vocabulary", "id", "label", "stop_words"]
     with suppress(ValueError, OSError):
-        path, format = locate(path, options.get("format"))
+        given = _layout(options)
+        path, format, _ = source = _source(path, options.get("format"), given)
         found += files_in(path) if format == "folder" else [path, notes_path(path)]
-        if format in COUNTS:
-            near = [find_vocabulary(path), own_vocabulary(path), find_barcodes(path)]
-            found += filter(None, near)
-    return list(dict.fromkeys(filter(os.path.isfile, found)))
+        if not source.holds_text:
+            found += files_beside(path, given, read_notes(path))
+        elif _has_columns(format):
+            named = ["stop_words"]
+    values = [options.get(name) for name in named]
+    found += (Path(os.path.expanduser(v)) for v in values if isinstance(v, str | os.PathLike))
+    return list(dict.fromkeys(file for file in found if file and os.path.isfile(file)))
+
+
+def _layout(options: dict[str, Any]) -> Options:
+    filters = ("format", "stop_words", "min_df", "max_df")
+    return Options(**{name: value for name, value in options.items() if name not in filters})
 
 
 def _is_generated(path: Path) -> bool:
     return path.is_file() and is_synthetic(path)
 
 
-def _read_counts(
-    path: Path,
-    format: str,
-    vocabulary: File | Literal[False] | None,
-    rows: str | None,
-    index_base: int | None,
-    encoding: str | None,
-) -> Corpus:
-    if rows is not None:
-        checks.choice(option("rows"), rows, _SIDES)
-    if index_base is not None:
-        index_base = checks.whole(option("index_base"), index_base, 0, 1)
-    notes, genes = read_notes(path), find_genes(path)
-    source = Path(vocabulary).expanduser() if vocabulary else None
-    if vocabulary is None and notes is None:
-        source = find_vocabulary(path)
-    elif vocabulary is None and notes and notes.has_vocabulary:  # and no stranger's lying near
-        own = genes if notes.format == "10x" else own_vocabulary(path)
-        source = own if own and own.is_file() else find_vocabulary(path)
-    words = read_vocabulary(source, encoding) if source else None
-    words = composed_words(words) if words and not notes else words  # ours come back as written
-
-    terms = notes.terms if notes else len(words) if words and rows != "terms" else None
-    stored = COUNTS[format].read(path, Hints(encoding, index_base, terms))
-    said = stored.rows or ("terms" if genes or format == "10x" else None)
-    side = _orientation(path, stored, rows or said, source, words)
-    X = stored.matrix if side == "documents" else stored.matrix.T
-    if notes and side == (stored.rows or stored.likely_rows):
-        if _checked(path, X).fingerprint != notes.checksum:
-            raise ValueError(
-                f"{path} is cut off or has changed since {notes_path(path).name} was written "
-                "beside it; if the change is meant, delete that file and check the vocabulary"
-            )
-        return Corpus(X, words, notes.ids, notes.labels)
-    cells = find_barcodes(path) if side == "terms" else None
-    ids = one_each(cells, X.shape[0], encoding) if cells else None
-    return _checked(path, X, words, ids, stored.labels if side == "documents" else None)
+def _has_columns(format: str) -> bool:
+    return FORMATS[format].columns is not None or "text" in FORMATS[format].options
 
 
-def _checked(path: Path, *parts: Any) -> Corpus:
-    try:
-        return Corpus(*parts)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+def _source(path: Path, asked: str | None, options: Options) -> _Source:
+    """Find the file and its format, and look at a table's first rows to see what it holds."""
+    path, format = locate(path, asked)
+    records, lines = FORMATS[format].numbers, format == "lines"
+    said_text = options.text is not None or options.group_by is not None or (lines and asked)
+    if records and not said_text and path.is_file():  # a pipe cannot be read twice
+        with suppress(ValueError):  # the reader of texts then reads the file, or names its fault
+            table = Roles(Layout(path, records(path, options)), options)
+            if table.holds_counts(or_lines=lines):
+                return _Source(path, format, table)
+    return _Source(path, format)
 
 
-def _orientation(
-    path: Path, stored: Stored, rows: str | None, source: Path | None, words: list[str] | None
-) -> str:
-    """Return what the rows are: as was said, else by the vocabulary's length, else by custom."""
-    height, width = stored.matrix.shape
-    terms = {"documents": width, "terms": height}
-    possible = [side for side in _SIDES if rows in (None, side)]
-    if words is not None:
-        fitting = [side for side in possible if terms[side] == len(words)]
-        if not fitting:
-            sizes = " or ".join(f"{terms[side]:,}" for side in possible)
-            raise ValueError(
-                f"{source} has {len(words):,} words, but {path} has {sizes} terms; "
-                f"name the right file with {option('vocabulary')}"
-            )
-        possible = fitting
-    if len(possible) == 1:
-        return possible[0]
-    if stored.likely_rows is None:
-        raise ValueError(
-            f"{path} does not say whether its {height:,} rows or its {width:,} columns are the "
-            f"documents, and no vocabulary settles it; pass {option('rows', *_SIDES)}"
-        )
-    return stored.likely_rows
+def _counts(source: _Source, options: Options) -> Corpus:
+    path, format, table = source
+    kind = FORMATS[format]
+    options.allow([*_FOR_COUNTS, *kind.options], path, f"counts, in the format {format}")
+
+    def read(terms: int | None) -> Stored:
+        if kind.counts:
+            return kind.counts(path, options, terms)
+        assert table
+        try:
+            return read_count_table(table, options)
+        except ValueError as error:
+            how = option("format", "lines") if kind.texts else option("text")
+            raise ValueError(f"{error}. If it holds text and not counts, pass {how}") from None
+
+    return read_counts(path, format, options, read)
 
 
-def _from_file(name: str, source: Any, n: int, encoding: str | None, default: Any) -> Any:
-    if source is None:
-        return default
-    if isinstance(source, int) or not (file := Path(source).expanduser()).is_file():
-        raise ValueError(
-            f"this format has no columns, so {option(name)} must be a file of one value a line; "
-            f"there is no file {source}"
-        )
-    return one_each(file, n, encoding)
-
-
-def _refuse(path: Path, what: str, **options: Any) -> None:
-    """Refuse options that would have no effect, which may mean that the format is mistaken."""
-    for name, value in options.items():
-        if value is not None and value is not False:
-            raise ValueError(f"{option(name)} does not apply to {path}, which is {what}")
+def _texts(source: _Source, options: Options) -> Texts:
+    path, format, _ = source
+    kind = FORMATS[format]
+    if kind.columns:
+        options.allow([*_ALWAYS, *kind.options, "text", "group_by"], path, "text")
+        wanted = wanted_columns(options)
+        return as_documents(path, pick_columns(path, list(kind.columns(path, options)), wanted))
+    assert kind.texts
+    if _has_columns(format):
+        options.allow([*_ALWAYS, *kind.options], path, f"text, in the format {format}")
+        return kind.texts(path, options)
+    options.allow(_ALWAYS, path, f"text without columns ({option('format', format)})")
+    found = kind.texts(path, options)
+    named = {"id": found.ids, "label": found.labels}
+    for name in named:
+        if (file := getattr(options, name)) is not None:
+            named[name] = one_each(name, file, len(found.texts), options.encoding)
+    return Texts(found.texts, *named.values())

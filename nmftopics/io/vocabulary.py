@@ -1,11 +1,10 @@
 """Find and read the words that name a file's terms."""
 
-from collections import Counter
 from pathlib import Path
 
-from .files import beside, damaged, gzipped, plain_name, read_text
-
-_GENES = ("features.tsv", "genes.tsv")  # 10x: a gene's id, then its symbol
+from .features import GENE_FILES, is_gene_file, read_features
+from .files import beside, damaged, gzipped, plain_name, read_text, suffix_of
+from .lists import Header, Listing, header_of, read_list
 
 
 def own_vocabulary(path: Path) -> Path:
@@ -28,7 +27,7 @@ def find_vocabulary(path: Path) -> Path | None:
 
 def find_genes(path: Path) -> Path | None:
     """Return the file of genes beside a 10x matrix."""
-    return _tenx(path, _GENES)
+    return _tenx(path, GENE_FILES)
 
 
 def find_barcodes(path: Path) -> Path | None:
@@ -41,28 +40,30 @@ def _tenx(path: Path, names: tuple[str, ...]) -> Path | None:
     return beside(path, [sample + name for name in names]) if found and not rest else None
 
 
-def read_vocabulary(path: Path, encoding: str | None = None) -> list[str]:
-    """Read one word a line. Line i names term i, so a gap or a repeat is an error."""
-    words = list(map(str.strip, read_text(path, encoding).rstrip().split("\n")))
-    if plain_name(path).endswith(_GENES):
-        words = _gene_symbols(words)
-    if all(words) and len(set(words)) == len(words):
-        return words
+def read_vocabulary(path: Path, encoding: str | None, exact: bool = False) -> Listing:
+    """Read a list of words. Each line is one if `exact`, as in what `write_corpus` wrote."""
+    if is_gene_file(path):
+        symbols = read_features(path, encoding)[0]
+        return Listing(path, symbols, Header.NO if exact else header_of(symbols, False))
+    if exact:
+        return Listing(path, [*map(str.strip, read_text(path, encoding).rstrip().split("\n"))])
+    found = read_list(path, encoding, "vocabulary")
+    words = found.values
+    while len(words) > 1 and not words[-1]:
+        words.pop()
+    if found.header >= Header.NAMED and words[0] in words[1:]:  # no word comes twice
+        return Listing(path, words[1:], first=found.first + 1)
+    by_gensim = suffix_of(path) == ".vocab" and found.header == Header.MAYBE
+    return found._replace(header=Header.NO) if by_gensim else found
+
+
+def check_words(words: Listing) -> None:
+    """Line i names term i, so a gap or a repeat is an error. Only genes may share a name."""
+    if all(words.values) and len(set(words.values)) == len(words.values):
+        return
     seen: dict[str, int] = {}
-    for number, word in enumerate(words, 1):
+    for number, word in enumerate(words.values, words.first):
         if not word:
-            raise damaged(path, number, word + "\n", "expected a word")
-        if seen.setdefault(word, number) != number:
-            raise damaged(path, number, word, f"the word is already on line {seen[word]}")
-    return words
-
-
-def _gene_symbols(lines: list[str]) -> list[str]:
-    """Return each line's symbol. Genes can share one, so repeats become `NAME#2`, `NAME#3`."""
-    seen: Counter[str] = Counter()
-    symbols = []
-    for line in lines:
-        symbol = line.split("\t")[:2][-1]
-        seen[symbol] += 1
-        symbols.append(symbol if seen[symbol] == 1 else f"{symbol}#{seen[symbol]}")
-    return symbols
+            raise damaged(words.path, number, "\n", "expected a word")
+        if seen.setdefault(word, number) != number and not is_gene_file(words.path):
+            raise damaged(words.path, number, word, f"the word is already on line {seen[word]}")

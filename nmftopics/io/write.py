@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..core.corpus import Corpus
 from .files import gzipped
-from .formats import COUNTS, chosen
-from .notes import notes_path, notes_text
+from .formats import FORMATS
+from .formats.triplets import check_sizes
+from .locate import chosen
+from .notes import notes_path, notes_text, read_notes
 from .output import output
-from .triplets import check_sizes
-from .vocabulary import own_vocabulary, uci_vocabulary
+from .side_files import vocabulary_files
 
 Files = dict[Path, Iterable[str | bytes] | None]  # None for one that must not be left there
 
@@ -21,19 +22,25 @@ def write_corpus(corpus: Corpus, path: str | PathLike[str], format: str | None =
     """Write counts so that `read_corpus(path)` gives the corpus back.
 
     The words go to `PATH.vocab`, and the ids and labels to `PATH.meta.json`. No file is replaced
-    until all have been written.
+    until all have been written, and no list of words that is not this file's own is replaced.
 
     Parameters
     ----------
-    corpus : Corpus, or counts
+    corpus : Corpus, or counts of shape (n, d)
     path : path
         Gzipped if it ends in `.gz`. For "10x", a folder.
     format : "uci", "ldac", "matrix_market", "10x", "svmlight" or "npz", optional
         By default the name decides.
+
+    Raises
+    ------
+    ValueError
+        If writing the words would change another corpus's, or replace a list of your own.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     path = Path(path).expanduser()
-    format = chosen(path, format, COUNTS)
+    writers = {name: kind.write for name, kind in FORMATS.items() if kind.write}
+    format = chosen(path, format, writers)
     check_sizes(path, corpus.shape, corpus.counts.nnz)  # write nothing that we would not read
     words = _one_a_line("word", corpus.vocabulary or range(corpus.shape[1]), format)
     files: Files
@@ -41,17 +48,17 @@ def write_corpus(corpus: Corpus, path: str | PathLike[str], format: str | None =
         files = _tenx_files(corpus, path, words)
         path = path / "matrix.mtx.gz"
     else:
-        # gensim opens neither of these formats without a vocabulary, so terms get their numbers.
-        needed = corpus.vocabulary is not None or format in ("ldac", "uci")
-        places = [own_vocabulary(path), *map(path.with_name, uci_vocabulary(path))]
-        files = dict.fromkeys(places, words if needed else None)
+        files = {**vocabulary_files(path, format, words, corpus.vocabulary is not None)}
     # The notes are replaced first and the counts last, so a kill between fails their checksum.
-    counts = COUNTS[format].content(corpus)
+    counts = writers[format](corpus)
     _write({notes_path(path): [notes_text(corpus, format)], **files, path: counts})
 
 
 def _tenx_files(corpus: Corpus, folder: Path, words: list[str]) -> Files:
-    for name in ("matrix.mtx", "genes.tsv", "genes.tsv.gz", "features.tsv", "barcodes.tsv"):
+    others = ["matrix.mtx", "genes.tsv", "genes.tsv.gz", "features.tsv", "barcodes.tsv"]
+    if not read_notes(folder / "matrix.mtx.gz") and not (folder / "matrix.mtx.gz").exists():
+        others += ["features.tsv.gz", "barcodes.tsv.gz"]
+    for name in others:
         if (folder / name).exists():
             raise ValueError(f"{folder} holds {name} from another 10x corpus; choose a new folder")
     return {

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from scipy import io, sparse
 
 from nmftopics.io.matrices import WRITERS, read_distributions, write_matrix
-from nmftopics.io.matrix_csv import numbered
 from nmftopics.io.spreadsheet import write_table
+from nmftopics.io.tables.cells import numbered
 
 B = np.array([[0, 1], [0.25, 0], [0.75, 0]])
 WORDS = ["NA", "b, c", "1999"]
@@ -69,7 +69,7 @@ def test_formulas_are_written_as_text_and_read_as_typed(tmp_path):
     with (tmp_path / "B.csv").open("wb") as file:
         write_table(pd.DataFrame({"word": words, "-a": B[:, 0], "b": B[:, 1]}), file)
     assert (tmp_path / "B.csv").read_bytes().startswith("\ufeffword,'-a,b\r\n'=1+1,0.0,".encode())
-    assert read_distributions(tmp_path / "B.csv")[1:] == (words, ["-a", "b"])
+    assert read_distributions(tmp_path / "B.csv")[1:3] == (words, ["-a", "b"])
 
 
 def test_rounding_is_mended_aloud(tmp_path):
@@ -101,3 +101,38 @@ def test_bad_files_are_named(tmp_path, name, text, cause):
 def test_numbered_names():
     assert numbered(["V2", "V3", "V1"]).tolist() == [2, 0, 1]
     assert all(numbered(names) is None for names in (["a1", "b2"], ["0", "2"], ["7", "8"], ["a"]))
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("index", [True, False])
+def test_the_column_of_words_may_be_anywhere(tmp_path, place, header, index):
+    table = pd.DataFrame(B)
+    table.insert(place, "word", WORDS)
+    matrix = read(tmp_path, table.to_csv(header=header, index=index))
+    assert (matrix.values.tolist(), matrix.rows) == (B.tolist(), WORDS)
+
+
+@pytest.mark.parametrize("name", ["B.xlsx", "B.parquet"])
+def test_excel_and_parquet(tmp_path, name):
+    table = pd.DataFrame(B, WORDS, ["a", "b"])
+    (table.to_excel if name == "B.xlsx" else table.to_parquet)(tmp_path / name)
+    matrix = read_distributions(tmp_path / name)
+    assert (matrix.values.tolist(), matrix.rows) == (B.tolist(), WORDS)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("mixtures", [False, True])
+def test_names_turn_a_matrix_whose_sides_both_sum_to_1(tmp_path, turned, mixtures):
+    values = np.array([[0.5, 0.2, 0.3], [0.3, 0.5, 0.2], [0.2, 0.3, 0.5]])
+    table = pd.DataFrame(values, **{"columns" if mixtures else "index": WORDS})
+    (table.T if turned else table).to_csv(tmp_path / "M.csv")
+    np.testing.assert_allclose(
+        read_distributions(tmp_path / "M.csv", 3, WORDS, mixtures)[0], values
+    )
+
+
+def test_a_decimal_comma_in_matrix_market_is_not_cut(tmp_path):
+    with pytest.raises(ValueError, match="line 4"):
+        read(tmp_path, "%%MatrixMarket matrix array real general\n2 1\n1\n0,01\n", "B.mtx")

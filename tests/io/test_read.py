@@ -1,5 +1,3 @@
-import gzip
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +7,7 @@ from scipy import sparse
 from scipy.io import mmwrite
 
 from nmftopics import generate, read_corpus
-from nmftopics.io import numbers
+from nmftopics.io.formats import numbers
 from nmftopics.io.synthetic import save_synthetic
 
 X = [[2, 0, 1], [0, 0, 0], [0, 12, 0], [0, 0, 0]]
@@ -18,16 +16,6 @@ BODY = "1 1 2\n1 3 1\n3 2 12\n"
 BANNER = "%%MatrixMarket matrix coordinate integer general\n"
 HEADERS = {"c.uci": "4\n3\n3\n", "c.mtx": BANNER + "% a comment\n4 3 3\n"}  # three lines each
 each_format = pytest.mark.parametrize("name", HEADERS)
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(name, content):
-        data = content.encode() if isinstance(content, str) else content
-        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-        return tmp_path / name
-
-    return write
 
 
 @pytest.mark.parametrize(
@@ -145,9 +133,9 @@ def test_a_damaged_line_is_named(write, monkeypatch, name, block, line, cause):
         ("c.mtx", BANNER + "4 3\n", "line 2: expected the numbers of rows, columns, entries"),
         ("c.mtx", BANNER + f"3 {10**30} 3\n" + BODY, "too large to be true"),
         ("c.mtx", "%%MatrixMarket matrix array real general\n9999999 9999999\n", "GB of memory"),
-        ("c.mtx", "%%MatrixMarket matrix array integer general\n1 1\n1.5\n", "fractional"),
+        ("c.mtx", "%%MatrixMarket matrix array integer general\n1 1\n1.5\n", "line 3: .*whole"),
         ("c.mtx", "%%MatrixMarket matrix array real general\n%\n1 2\n1\n1,2\n", "line 5"),
-        ("c.mtx", "%%MatrixMarket matrix coordinate pattern general\n%\n1 1 1\n2 1\n", "Line 4"),
+        ("c.mtx", "%%MatrixMarket matrix coordinate pattern general\n%\n1 1 1\n2 1\n", "line 4"),
         ("c.bin", BODY, "pass format= / --format"),
         ("c.mtx", BANNER + "4 3 2\n1 1\n2 1 3 1\n", "line 3: expected two ids"),
         ("c.ldac", "\n", "is empty"),
@@ -158,7 +146,7 @@ def test_a_damaged_line_is_named(write, monkeypatch, name, block, line, cause):
         ("c.ldac", "0\n1 0:1.0.5\n", "line 2: expected id:count"),
         ("c.ldac", "0\n1 -1:1\n", "line 2: the id must be a whole"),
         ("c.ldac", "1 2000000000:1\n", "too large to be true"),
-        ("c.svm", "1 0:1\n0:1 2:1\n", "line 2: expected a number before the pairs"),
+        ("c.ldac", "1 0:1\n0:1 2:1\n", "line 2: expected the line's number of pairs"),
         ("c.svm", "# Column indices are one-based\n1\n1 0:1\n", "line 3: .*ids start at 1"),
         ("c.npz", "text", "not a SciPy sparse matrix"),
         ("c.npz", "PK\x03\x04 and no more", "is damaged"),
@@ -247,16 +235,12 @@ JUNK = st.text("0112 .-,\t\n\0e", max_size=8)
 
 
 @given(st.lists(JUNK | st.from_regex(r"[1-9]0? [1-9] [0-9]{1,2}(\.0)?", fullmatch=True)))
-def test_the_quick_parser_takes_only_what_a_plain_split_agrees_with(lines):
+def test_the_parser_takes_just_what_a_plain_split_agrees_with(lines):
+    fields = [numbers.COUNT] * 3
     for block in ["\n".join(lines), *(f"1 1 1\n1 1 {line}" for line in lines)]:
-        if (found := numbers.plain_triplets(block, (99, 99))) is not None:
-            expected = [[float(field) for field in line.split()] for line in block.splitlines()]
-            assert (np.transpose(found) + np.array([1, 1, 0])).tolist() == expected
-
-
-def test_usual_files_take_the_quick_parsers():
-    triplets = numbers.plain_triplets("9 10 100\n10 9 99.0", (10, 10))
-    assert np.array(triplets).tolist() == [[8, 9], [9, 8], [100, 99]]
-    heads, sizes, pairs = numbers.plain_pairs("2 0:1.0 7:12.0\n0 \n5 3:4")
-    assert (heads.tolist(), sizes.tolist()) == ([2, 0, 5], [2, 0, 1])
-    assert pairs.tolist() == [[0, 7, 3], [1, 12, 4]]
+        found = numbers.parse(block, fields)
+        fault = numbers.first_fault("file", enumerate(block.split("\n")), fields, "numbers")
+        assert (found is None) == ("file, line" in str(fault))
+        if found is not None:
+            rows = filter(None, map(str.split, block.split("\n")))
+            assert np.transpose(found).tolist() == [[*map(float, row)] for row in rows]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nmftopics import read_corpus
 from nmftopics.io.read import holds_text, read_texts
-from nmftopics.io.texts import Texts
+from nmftopics.io.stored import Texts
 
 TEXTS = ["null", "", "NA nan", "café None"]
 IDS, LABELS = ["007", "b", "c", "d"], ["x", "NA", "x", "y"]
@@ -41,6 +41,9 @@ def write(path, content):
         ("t.tsv", TABLE.replace(",", "\t"), COLUMNS),
         ("t.tsv", TABLE.replace(",", "\t").split("\n", 1)[1], {"id": 1, "label": "2", "text": 3}),
         ("t.csv", "Export of May,,\n\n" + TABLE, COLUMNS),
+        ("t.csv", "Export of May, 2020\n" + TABLE.replace(",", ";"), COLUMNS),
+        ("t.csv", TABLE, {"id": 1, "label": 2, "text": 3}),
+        ("t.csv", TABLE.replace("id,kind,text", "0,1,2"), {"id": 0, "label": 1, "text": 2}),
         ("t.jsonl", JSON, COLUMNS),
         ("t.mallet", "007 x null\nb NA\nc\tx\tNA nan\nd y café None\n", {}),
         ("t.txt", "\n".join(TEXTS) + "\n", None),
@@ -128,7 +131,7 @@ def test_labels_and_stop_words_from_files(tmp_path):
         ("t.csv", "title,body\na,b\n", {}, "line 1: .*'title', 'body' with text= / --text"),
         ("t.csv", "the first document\nthe second\n", {}, "no header.*--text"),
         ("t.csv", "text,text\na,b\n", {}, "more than one column"),
-        ("t.csv", "a,b;text\n1;x\n", {}, "separator= / --separator"),
+        ("t.csv", "a,b;c\n1;x\n", {}, "separator= / --separator"),
         ("t.csv", 'n,text\n1,"a\nb"\n2,c,d\n', {}, "line 4: expected 2 fields"),
         ("t.csv", "n,text\n1,a\n2\n", {}, "line 3: expected 2 fields"),
         ("t.csv", 'n,text\n1,"a\n2,b\n', {}, "line 2: a quote is not closed"),

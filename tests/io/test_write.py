@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from gensim import corpora
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -38,7 +39,7 @@ def test_a_round_trip_keeps_everything_and_nothing_stale(tmp_path, name, ending)
 
 @given(
     arrays(np.int64, array_shapes(min_dims=2, max_dims=2), elements=st.integers(0, 2**40)),
-    st.sampled_from(list(formats.COUNTS)),
+    st.sampled_from([name for name, kind in formats.FORMATS.items() if kind.write]),
 )
 def test_any_counts_come_back_under_any_name(tmp_path_factory, counts, format):
     path = tmp_path_factory.mktemp("trip") / "counts"
@@ -83,8 +84,8 @@ def test_a_failed_write_changes_nothing(tmp_path, monkeypatch):
         write_corpus(Corpus([[1]], ["two\nlines"]), tmp_path / "c.mtx")
     with pytest.raises(ValueError, match="pass format= / --format"):
         write_corpus(CORPUS, tmp_path / "c.csv")
-    broken = formats.COUNTS["matrix_market"]._replace(content=failing)
-    monkeypatch.setitem(formats.COUNTS, "matrix_market", broken)
+    broken = formats.FORMATS["matrix_market"]._replace(write=failing)
+    monkeypatch.setitem(formats.FORMATS, "matrix_market", broken)
     with pytest.raises(OSError, match="disk full"):
         write_corpus(Corpus([[1]]), tmp_path / "c.mtx")
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
@@ -94,7 +95,7 @@ def test_a_failed_write_changes_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize("words", [WORDS, None])
 @pytest.mark.parametrize("suffix", GENSIM)
 def test_gensim_reads_ours(tmp_path, suffix, words, ending):
-    reader = getattr(pytest.importorskip("gensim.corpora"), GENSIM[suffix])
+    reader = getattr(corpora, GENSIM[suffix])
     path = tmp_path / f"c.{suffix}{ending}"
     write_corpus(Corpus(X, words), path)
     theirs = reader(str(path))
@@ -105,7 +106,7 @@ def test_gensim_reads_ours(tmp_path, suffix, words, ending):
 
 @pytest.mark.parametrize("suffix", [*GENSIM, "mallet"])
 def test_we_read_gensims(tmp_path, suffix):
-    writer = getattr(pytest.importorskip("gensim.corpora"), GENSIM.get(suffix, "MalletCorpus"))
+    writer = getattr(corpora, GENSIM.get(suffix, "MalletCorpus"))
     documents = [[(i, count) for i, count in enumerate(row) if count] for row in X]
     path = tmp_path / f"c.{suffix}"
     writer.serialize(str(path), documents, id2word=dict(enumerate("vwxyz")))
@@ -137,3 +138,11 @@ def test_we_read_scikit_learns(tmp_path, base, comment):
 def test_we_read_scipys(tmp_path, layout):
     sparse.save_npz(tmp_path / "c.npz", sparse.coo_array(X[:4]).asformat(layout))
     assert read_corpus(tmp_path / "c.npz").counts.toarray().tolist() == X[:4]
+
+
+@pytest.mark.parametrize("query", [None, range(5)])
+def test_we_read_scikit_learns_rows_of_many_labels_or_none(tmp_path, query):
+    y = np.array([[1, 0, 1], [0, 0, 0], [0, 0, 0], [0, 1, 0], [0, 0, 0]])
+    dump_svmlight_file(X, y, str(tmp_path / "c.svm"), multilabel=True, query_id=query)
+    counts, _, _, labels = content(read_corpus(tmp_path / "c.svm", index_base=0))
+    assert (counts, labels) == ([row[:4] for row in X], ["0,2", "", "", "1", ""])

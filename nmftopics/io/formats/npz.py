@@ -1,37 +1,29 @@
 """SciPy's `.npz`: the arrays of one sparse matrix, in a zip file."""
 
-import gzip
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from scipy import sparse
 
-from ..core.corpus import Corpus
-from .files import gzipped
-from .stored import Hints, Stored
+from ...core.corpus import Corpus
+from ..files import open_binary
+from ..options import Options
+from ..stored import Stored
 from .triplets import check_sizes
 
-_FAULTS = (ValueError, TypeError, KeyError, AttributeError, EOFError, OverflowError, MemoryError)
-_ZIP_FAULTS = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, NotImplementedError)
 
-
-def read_npz(path: Path, hints: Hints) -> Stored:
+def read_npz(path: Path, options: Options, terms: int | None) -> Stored:
     """Read what `scipy.sparse.save_npz` wrote. SciPy never unpickles it."""
-    try:
-        with (gzip.open if gzipped(path) else open)(path, "rb") as file:
-            if file.read(2) != b"PK":  # NumPy would suggest unpickling it
-                raise ValueError("it is not a zip file")
-            file.seek(0)
-            matrix = sparse.load_npz(file)
+    with open_binary(path, "a SciPy sparse matrix") as file:
+        if file.read(2) != b"PK":  # NumPy would suggest unpickling it
+            raise ValueError("it is not a zip file")
+        file.seek(0)
+        matrix = sparse.load_npz(file)
         if matrix.ndim != 2:
             raise ValueError(f"its shape is {matrix.shape}")
         if hasattr(matrix, "check_format"):  # loading does not check the indices
             matrix.check_format(full_check=True)
-    except (*_FAULTS, *_ZIP_FAULTS) as error:
-        raise ValueError(f"{path} is damaged, or is not a SciPy sparse matrix: {error}") from None
     check_sizes(path, matrix.shape, matrix.data.size)
     return Stored(matrix, None, "documents")
 

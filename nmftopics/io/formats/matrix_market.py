@@ -1,16 +1,18 @@
 """Matrix Market: a banner, comments, a line of sizes, then the entries."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
+import numpy as np
 from scipy import sparse
-from scipy.io import mmread
 
-from ..core.corpus import Corpus
-from .files import damaged, open_text
-from .stored import Hints, Stored
+from ...core.corpus import Corpus
+from ..files import damaged, open_text
+from ..options import Options
+from ..stored import Stored
+from .numbers import COUNT, Field, read_columns
 from .triplets import check_sizes, read_triplets, triplet_lines
 
 _BANNER = re.compile(
@@ -29,17 +31,21 @@ def matrix_market_lines(corpus: Corpus, tenx: bool = False) -> Iterator[str]:
     yield from triplet_lines(X)
 
 
-def read_matrix_market(path: Path, hints: Hints) -> Stored:
-    """Return the matrix as the file holds it, with any sign in it of which side is documents."""
+def read_matrix_market(
+    path: Path, options: Options, terms: int | None = None, value: Field = COUNT
+) -> Stored:
+    """Return the matrix as the file holds it, with any sign in it of which side is documents.
+
+    SciPy's reader is not used: it takes "1,200" for 1, and cuts 1.5 in a file of integers.
+    """
     rows = likely = None
-    with open_text(path, hints.encoding) as file:
+    with open_text(path, options.encoding) as file:
         banner = file.readline()
         kind = _BANNER.fullmatch(" ".join(banner.lower().split()))
         if not kind:
             example = "%%MatrixMarket matrix coordinate integer general"
             raise damaged(path, 1, banner, f"expected a banner such as {example!r}")
         layout, field, symmetry = kind.groups()
-        field = "real" if field.endswith("integer") else field  # SciPy would cut 1.5 down to 1
 
         number = 2
         while (line := file.readline()).isspace() or line.lstrip().startswith("%"):
@@ -56,22 +62,26 @@ def read_matrix_market(path: Path, hints: Hints) -> Stored:
         if len(sizes) != len(names) or not all(size.isdecimal() for size in sizes):
             raise damaged(path, number, line, f"expected the numbers of {', '.join(names)}")
         shape = int(sizes[0]), int(sizes[1])
-        entries = shape[0] * shape[1] if layout == "array" else int(sizes[2])
-
-        # SciPy ignores whatever follows a number ("1,200" is 1), so the usual kind is checked.
-        if (layout, field, symmetry) == ("coordinate", "real", "general"):
-            return Stored(read_triplets(file, path, number + 1, shape, entries), rows, likely)
-        check_sizes(path, shape, entries)
         if symmetry == "symmetric" and shape[0] != shape[1]:
             raise damaged(path, number, line, "a symmetric matrix must be square")
-        # Bare comment lines keep the line numbers in SciPy's messages true.
-        header = f"%%MatrixMarket matrix {layout} {field} {symmetry}\n" + "%\n" * (number - 2)
-        content = f"{header}{line}{file.read()}\n".encode()
-    if stray := content[len(header) :].translate(None, b"0123456789+-.eE \t\n"):
-        at = content.index(stray[:1], len(header))
-        number = content.count(b"\n", 0, at) + 1
-        raise damaged(path, number, content.split(b"\n")[number - 1].decode(), "expected numbers")
-    try:
-        return Stored(sparse.coo_array(mmread(io.BytesIO(content))), rows, likely)
-    except (ValueError, OverflowError) as error:
-        raise ValueError(f"{path}: {error}") from None
+        if layout == "array":
+            matrix = _read_array(file, path, number + 1, shape, symmetry == "symmetric", value)
+        else:
+            given = None if field == "pattern" else value
+            matrix = read_triplets(file, path, number + 1, shape, int(sizes[2]), given)
+    if symmetry == "symmetric":  # the file holds one triangle
+        matrix = matrix.astype(np.float64)
+        matrix = matrix + sparse.tril(matrix, -1).T + sparse.triu(matrix, 1).T
+    return Stored(matrix, rows, likely)
+
+
+def _read_array(
+    file: IO[str], path: Path, number: int, shape: tuple[int, int], lower: bool, value: Field
+) -> sparse.coo_array:
+    """Read a number a line, column after column, of the whole matrix or its lower triangle."""
+    entries = shape[0] * (shape[0] + 1) // 2 if lower else shape[0] * shape[1]
+    check_sizes(path, shape, entries)
+    [values] = read_columns(file, path, number, [value], entries, f"one {value.name}")
+    if lower:
+        return sparse.coo_array((values, np.triu_indices(shape[0])[::-1]), shape=shape)
+    return sparse.coo_array(values.reshape(shape, order="F"))

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..core.corpus import Corpus
-from .files import damaged, open_text
-from .stored import Hints, Stored
+from ...core.corpus import Corpus
+from ..files import damaged, open_text
+from ..options import Options
+from ..stored import Stored
 from .triplets import read_triplets, triplet_lines
 
 
-def read_uci(path: Path, hints: Hints) -> Stored:
+def read_uci(path: Path, options: Options, terms: int | None) -> Stored:
     """Return documents × terms. Empty documents have no lines, so the header gives the shape."""
     sizes = []
     number = 1
-    with open_text(path, hints.encoding) as file:
+    with open_text(path, options.encoding) as file:
         for name in ("documents", "words", "entries"):
             while (line := file.readline()).isspace():
                 number += 1
@@ -22,9 +23,9 @@ def read_uci(path: Path, hints: Hints) -> Stored:
             sizes.append(int(line))
             number += 1
         n, d, entries = sizes
-        if line.endswith("  \n"):  # gensim pads the header, and counts words only to the last used
-            d = max(d, hints.terms or 0)
-        return Stored(read_triplets(file, path, number, (n, d), entries), "documents")
+        matrix = read_triplets(file, path, number, (n, d), entries)
+    # gensim pads the header, and counts words only to the last that is used.
+    return Stored(matrix, "documents", open_width=line.endswith("  \n"))
 
 
 def uci_lines(corpus: Corpus) -> Iterator[str]:

@@ -1,0 +1,129 @@
+"""CSV, TSV and other text with a separator between the cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+from ..files import open_text, option, read_text
+from ..options import Options
+from ..stored import Record
+from ..tables.cells import number_in
+from ..tables.layout import sample
+
+_SEPARATORS = "\t;,|"
+_QUOTED = re.compile(r'"[^"]*"')
+_HEADER = re.compile(r'\s*((?:"[^"]*"|[^\n])*)')
+_EXCEL = re.compile(r"sep=(.)\n")  # Excel's way to name the separator, on a first line
+
+
+def text_records(path: Path, options: Options, tabs: bool = False) -> list[Record]:
+    """Return the records of a table of texts, whose header shows the separator."""
+    content = read_text(path, options.encoding)
+    separator, first = _checked(options.separator), 1
+    if said := _EXCEL.match(content):
+        separator, content, first = separator or said[1], content[said.end() :], 2
+    if tabs:
+        return _maybe_quoted(path, content, separator or "\t", first)
+    separator = separator or _in_header(path, content[: 2**16], str(options.text or "text"))
+    return list(_records(path, io.StringIO(content), separator, first))
+
+
+def number_records(path: Path, options: Options) -> Iterator[Record]:
+    """Yield the records of a table of numbers, one at a time. The numbers show the separator."""
+    with open_text(path, options.encoding) as file:
+        lines = sample(file, lambda line: len(line) // 2) or [""]
+        lines[0] = lines[0].removeprefix("\ufeff")
+        said = _EXCEL.match(lines[0])
+        separator = _checked(options.separator) or (said[1] if said else _between_numbers(lines))
+        if said:
+            lines[0] = "\n"
+        _mark_comments(lines, separator)
+        yield from _records(path, chain(lines, file), separator, 1, separator == " ")
+
+
+def _checked(given: str | None) -> str | None:
+    given = "\t" if given in ("tab", r"\t") else given
+    if given is not None and (not isinstance(given, str) or len(given) != 1 or given in '"\r\n'):
+        raise ValueError(f"{option('separator')} must be one character or 'tab'; got {given!r}")
+    return given
+
+
+def _in_header(path: Path, start: str, text: str) -> str:
+    """Return the separator next to the text column's name, or else the first record's only one."""
+    bare = _QUOTED.sub("", _HEADER.findall(start)[0])
+    found = [mark for mark in _SEPARATORS if mark in bare]
+    for line in start.casefold().split("\n", 20)[:20]:
+        cells = {mark: [cell.strip('" ') for cell in line.split(mark)] for mark in _SEPARATORS}
+        if marks := [mark for mark in cells if text.casefold() in cells[mark]]:
+            found = marks if len(marks) == 1 else found
+            break
+    if len(found) > 1:
+        raise ValueError(
+            f"{path} has {' and '.join(map(repr, found))} on its first line; "
+            f"say which is between the columns with {option('separator')}"
+        )
+    return found[0] if found else ","
+
+
+def _between_numbers(lines: list[str]) -> str:
+    """Return a separator that is in most of the last lines and sets numbers apart, or a space."""
+    filled = [_QUOTED.sub(_blanked, line) for line in lines if line.strip(f"{_SEPARATORS} \n")]
+    last = filled[len(filled) // 2 :]
+    usual = [mark for mark in _SEPARATORS if 2 * sum(mark in line for line in last) >= len(last)]
+
+    usual.sort(key=lambda mark: -sum(mark in line for line in filled))
+    for mark in usual:  # in a tie the comma comes late, since it may be a decimal point
+        if any(number_in(cell) is not None for line in last for cell in line.split(mark)):
+            return mark
+    return usual[0] if usual else " "
+
+
+def _blanked(quoted: re.Match[str]) -> str:
+    return "x" if number_in(quoted[0][1:-1]) is None else "0"
+
+
+def _mark_comments(lines: list[str], separator: str) -> None:
+    """Blank the comments on top, but for a header that `numpy.savetxt` wrote as one."""
+    for at, line in enumerate(lines[:-1]):
+        if not line.startswith(("# ", "#\n")):
+            break
+        names, below = (
+            text.split(separator.strip(" ") or None) for text in (line[2:], lines[at + 1])
+        )
+        is_header = len(names) == len(below) > 1 and None not in map(number_in, below)
+        lines[at] = line[2:] if is_header else "\n"
+
+
+def _maybe_quoted(path: Path, content: str, separator: str, first: int) -> list[Record]:
+    """TSV is often written with no quoting, and a stray quote must not swallow the next lines."""
+    lines = content.removesuffix("\n").split("\n")
+    tabs = {line.count(separator) for line in lines if line}
+    records = _records(path, io.StringIO(content), separator, first)
+    if len(tabs) != 1 or tabs == {0}:
+        return list(records)
+    with suppress(ValueError):
+        quoted = list(records)
+        if len(quoted) == len(lines) and {len(cells) - 1 for _, cells in quoted if cells} == tabs:
+            return quoted
+    return [(number, line.split(separator)) for number, line in enumerate(lines, first)]
+
+
+def _records(
+    path: Path, lines: Iterable[str], separator: str, first: int, aligned: bool = False
+) -> Iterator[Record]:
+    # The standard parser, unlike pandas', gives line numbers and does not pad short records.
+    csv.field_size_limit(2**31 - 1)
+    skip = aligned or separator != " "
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=skip, strict=True)
+    number = first
+    try:
+        for cells in reader:
+            yield number, cells
+            number = first + reader.line_num
+    except csv.Error as error:
+        cause = f"a quote is not closed, or text follows it ({error})"
+        raise ValueError(f"{path}, line {number}: {cause}") from None

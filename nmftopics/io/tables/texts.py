@@ -1,0 +1,164 @@
+"""Texts in a table's columns, with their ids, labels and groups."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..files import composed, damaged, listed, option
+from ..options import Options
+from ..stored import Record, Texts
+from .cells import TEXT_HEADINGS, number_in, places_of
+
+
+class Columns(NamedTuple):
+    """The chosen columns' cells, under the options that chose them, and each record's line."""
+
+    cells: dict[str, list[Any]]
+    lines: list[int]
+
+
+def wanted_columns(options: Options) -> dict[str, Any]:
+    """Return the options that name a column."""
+    if options.group_by is not None and options.id not in (None, options.group_by):
+        raise ValueError(f"{option('group_by')} names the documents; leave out {option('id')}")
+    wanted = {name: getattr(options, name) for name in ("text", "id", "label", "group_by")}
+    return {name: column for name, column in wanted.items() if column is not None}
+
+
+def pick_columns(path: Path, records: list[Record], wanted: dict[str, Any]) -> Columns:
+    """Return columns by name, or by number from 1 if the text's is given so."""
+    start = next((i for i, (_, cells) in enumerate(records) if any(cells)), None)
+    if start is None:
+        raise ValueError(f"{path} is empty")
+    text = str(wanted.get("text", "text"))
+    by_number = text.isdecimal() and not _named_by_numbers(records[start][1])
+    if not by_number:
+        start = _below_titles(records, start, text.casefold())
+    top_line, top = records[start]
+    needed = width = len(top)
+    if by_number:
+        places = {name: _numbered(path, name, column, width) for name, column in wanted.items()}
+        headed = _is_header(top, records[start + 1 :], places["text"])
+    else:
+        places, headed = _by_name(f"{path}, line {top_line}", top, wanted), True
+        needed = max(i for i, cell in enumerate(top, 1) if cell)
+
+    keyed = "id" in places or "group_by" in places
+    table = Columns({name: [] for name in places}, [])
+    for number, cells in records[start + 1 :] if headed else records:
+        if not "".join(cells).strip():
+            # A blank line is a record only in a single column; an empty row has no id to go by.
+            if keyed or len(cells) < needed > 1:
+                continue
+            cells = [""] * width
+        elif headed and width > 1 and cells == top:  # files were joined end to end
+            continue
+        if len(cells) < needed or "".join(cells[width:]).strip():
+            cause = (
+                f"expected {width} fields as on line {top_line}, and not {len(cells)}; quote "
+                f"text that holds the separator, or name another with {option('separator')}"
+            )
+            raise damaged(path, number, " | ".join(cells), cause)
+        table.lines.append(number)
+        for name, place in places.items():
+            table.cells[name].append(cells[place].strip() if place < len(cells) else "")
+    return table
+
+
+def as_documents(path: Path, table: Columns) -> Texts:
+    """Make a document of each record, or of each group in order of first appearance."""
+    texts, ids, labels, groups = map(table.cells.get, ("text", "id", "label", "group_by"))
+    if not texts:
+        raise ValueError(f"{path} has a header and no documents")
+    labels, groups = (column and [*map(composed, column)] for column in (labels, groups))
+    members: dict[Any, list[int]] = {}
+    for j, key in enumerate(groups or ids or ()):
+        first = members.setdefault(key, [j])[0]
+        if first == j:
+            continue
+        earlier = f"line {table.lines[first]}"
+        if not groups:
+            cause = f"the id is already on {earlier}; to join records, use {option('group_by')}"
+            raise damaged(path, table.lines[j], f"{key}\n", cause)
+        if labels and labels[j] != labels[first]:
+            cause = (
+                f"the group {key!r} has the label {labels[first]!r} on {earlier}, and can have "
+                f"only one; leave out {option('label')}"
+            )
+            raise damaged(path, table.lines[j], f"{labels[j]}\n", cause)
+        members[key].append(j)
+    if not groups:
+        return Texts(texts, ids, labels)
+    return Texts(
+        ["\n".join(texts[j] for j in group) for group in members.values()],
+        list(members),
+        labels and [labels[group[0]] for group in members.values()],
+    )
+
+
+def named_column(where: str, name: str, column: Any, names: list[str], advice: str = "") -> int:
+    """Return the place of the column that the option `name` asks for."""
+    places = places_of(str(column), names)
+    if len(places) != 1:
+        raise ValueError(
+            f"{where}: {'more than one' if places else 'no'} column is called {str(column)!r}; "
+            f"choose one of {listed(names)} with {option(name)}{advice}"
+        )
+    return places[0]
+
+
+def _by_name(where: str, top: list[str], wanted: dict[str, Any]) -> dict[str, int]:
+    names = [cell.strip() for cell in top]
+    filled = [name for name in names if name]
+    alone = filled[0] if len(filled) == 1 else ""
+    unsplit = not set(",;\t|").isdisjoint(alone)
+    text = alone if len(names) == len(alone.split()) == 1 and not unsplit else "text"
+    advice = f". In a file with no header, give numbers from 1, as in {option('text', 2)}"
+    if unsplit:
+        advice += f". If these are several columns, pass {option('separator')}"
+    elif "text" not in wanted and len(filled) > 2:
+        advice += f". In a table of counts, name the others with {option('id')} and --label"
+    return {
+        name: named_column(where, name, column, names, advice)
+        for name, column in {"text": text, **wanted}.items()
+    }
+
+
+def _below_titles(records: list[Record], start: int, text: str) -> int:
+    """Return the header's place, passing over narrower lines above it."""
+    widest = 1
+    for at, (_, cells) in enumerate(records[start : start + 50], start):
+        filled = [cell.strip().casefold() for cell in cells if cell]
+        if text in filled:
+            return at if len(filled) > widest else start
+        widest = max(widest, len(filled))
+    return start
+
+
+def _named_by_numbers(top: list[str]) -> bool:
+    """Tell the header that pandas gives columns with no names: 0, 1, 2."""
+    names = top[1:] if not top[0] else top
+    return len(top) > 1 and names == [*map(str, range(len(names)))]
+
+
+def _is_header(top: list[str], body: list[Record], text: int) -> bool:
+    """Tell a header by a usual name for the texts, or by a word above a column of numbers."""
+    if top[text].strip().casefold() in TEXT_HEADINGS:
+        return True
+    rows = [cells for _, cells in body[:50] if len(cells) == len(top) and any(cells)]
+    return (
+        len(rows) > 1
+        and len(top[text].split()) == 1
+        and any(
+            name.strip()[:1].isalpha() and name != "NA" and None not in map(number_in, column)
+            for name, *column in zip(top, *rows, strict=True)
+        )
+    )
+
+
+def _numbered(path: Path, name: str, column: Any, width: int) -> int:
+    if not (str(column).isdecimal() and 1 <= int(column) <= width):
+        raise ValueError(
+            f"{path}: the text column is given by number, so "
+            f"{option(name)} must be a number from 1 to {width}; got {column!r}"
+        )
+    return int(column) - 1
