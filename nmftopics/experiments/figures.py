@@ -125,6 +125,8 @@ def _parts(table: pd.DataFrame, panel: Panel) -> Iterator[tuple[pd.DataFrame, Pa
         groups = separate(rows.dropna(subset=axes), axes, split)
     for settings, part in groups:
         title = ": ".join(filter(None, [panel.get("title"), describe(settings)]))
+        if "by" not in options and part["sees_truth"].any():  # curves say so in their legend
+            title += " (sees the truth)"
         yield part, panel | {"title": title}
 
 

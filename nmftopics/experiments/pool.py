@@ -3,16 +3,15 @@
 Its processes are loky's, since those need no main guard in a script.
 """
 
-import os
 import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import IO, Any, cast
 
-import psutil
 from joblib.externals.loky.backend.context import LokyContext
 from joblib.externals.loky.backend.process import LokyProcess
 from joblib.externals.loky.backend.utils import kill_process_tree
@@ -20,6 +19,7 @@ from pebble import ProcessPool
 from tqdm import tqdm
 
 from ..recovery.adapter import Method
+from . import reaper
 from .job import warm_up
 
 _THREAD_LIMITS = (
@@ -33,6 +33,16 @@ _THREAD_LIMITS = (
 
 
 class _Process(LokyProcess):
+    def __init__(self, ids: IO[bytes], **options: Any) -> None:
+        super().__init__(**options)
+        self._ids = ids
+
+    def start(self) -> None:
+        """Start, and tell the reaper."""
+        ids = vars(self).pop("_ids")  # the rest is pickled for the new process
+        super().start()
+        ids.write(b"%d\n" % self.pid)
+
     def terminate(self) -> None:
         """End at once, even inside native code, with any process that a method started."""
         kill_process_tree(self)
@@ -47,11 +57,12 @@ def process_pool(
     Before its first job, each unpickles `preloaded` and warms up `methods`.
     """
     quiet = {"TQDM_DISABLE": "1", "PYTHONUNBUFFERED": "1"}  # a kill must not lose what was printed
-    context: Any = LokyContext()
-    context.Process = partial(_Process, env=dict.fromkeys(_THREAD_LIMITS, str(threads)) | quiet)
-    reader, writer = context.Pipe(duplex=False)
-    pool = ProcessPool(count, 0, _start, (reader, pickle.dumps(methods), preloaded), context)
-    with reader, writer:
+    env = dict.fromkeys(_THREAD_LIMITS, str(threads)) | quiet
+    command = [sys.executable, "-P", reaper.__file__]
+    with subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, start_new_session=True) as ids:
+        context: Any = LokyContext()
+        context.Process = partial(_Process, cast(IO[bytes], ids.stdin), env=env)
+        pool = ProcessPool(count, 0, _start, (pickle.dumps(methods), preloaded), context)
         try:
             yield pool
         finally:
@@ -59,20 +70,9 @@ def process_pool(
             pool.join()
 
 
-def _start(parent: Connection, methods: bytes, preloaded: list[bytes]) -> None:
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+def _start(methods: bytes, preloaded: list[bytes]) -> None:
     tqdm.set_lock(threading.RLock())  # its default is a semaphore, which a killed worker leaks
     for pickled in preloaded:
         with suppress(Exception):  # its rows will report it
             pickle.loads(pickled)
     warm_up(pickle.loads(methods))
-
-
-def _end_with(parent: Connection) -> None:
-    """Wait until the pipe closes, as it does however the parent ends."""
-    with suppress(EOFError, OSError):
-        parent.recv_bytes()
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            child.kill()
-    os._exit(1)

@@ -93,8 +93,7 @@ class Method:
             raise ValueError("a method must return B, or (B, C)")
         if not isinstance(result, Fit):
             result = Fit(*result) if isinstance(result, tuple) else Fit(result)
-        result.seconds = seconds
-        return result
+        return Fit(result.B, result.C, result.model, seconds=seconds)
 
     def _arguments(
         self, observed: Any, r: int | None, seed: int, threads: int

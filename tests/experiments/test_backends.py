@@ -21,7 +21,7 @@ from nmftopics.cli import main
 SMALL = {"d": 40, "r": 3, "n": 120, "m": 30}
 # The third fit stalls, once, and says which process it is in.
 STALLING = """
-import os, time
+import os
 from pathlib import Path
 import nmftopics as nt
 
@@ -30,7 +30,7 @@ def method(corpus, r, seed, folder):
     if len(corpus) == 102 and not marker.exists():
         Path(folder, "pid").write_text(str(os.getpid()))
         Path(folder, "pid").rename(marker)
-        time.sleep(600)
+        sum(range(10**15))  # like much native code, it lets no other thread run
     return nt.AnchorWords(r, random_state=seed).fit(corpus).B_
 """
 

@@ -122,6 +122,7 @@ def test_one_style_never_stands_for_two_curves_in_a_shared_legend(saved):
 
 def test_a_phase_diagram_is_of_one_method_and_panels_share_a_scale(page, tmp_path):
     axes = page({"kind": "phase", "x": "m", "y": "n", "z": "B_l1"}).axes
+    assert [ax.get_title("left") for ax in axes[::2]] == ["a", "b (sees the truth)"]
     a, b = (ax.collections[0] for ax in axes if ax.get_title("left"))
     assert a.get_clim() == b.get_clim() == (0, a.get_array().max())
     with pytest.raises(ValueError, match="several values of method"):
