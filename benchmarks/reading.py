@@ -5,7 +5,6 @@ import tempfile
 from collections import deque
 from pathlib import Path
 
-import scipy.io  # noqa: F401  (threadpoolctl can limit only a parser that is loaded)
 from common import publish, real, timed
 from gensim import corpora, matutils
 from threadpoolctl import threadpool_limits

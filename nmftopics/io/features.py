@@ -18,10 +18,13 @@ def is_gene_file(path: Path) -> bool:
     return plain_name(path).lower().endswith(GENE_FILES)
 
 
-def read_features(path: Path, encoding: str | None) -> tuple[list[str], list[str]]:
+def read_features(
+    path: Path, encoding: str | None, exact: bool = False
+) -> tuple[list[str], list[str]]:
     """Return the symbols and the types, from lines of an id, a symbol and perhaps a type."""
     lines = read_text(path, encoding).rstrip().split("\n")
-    rows = [[cell.strip().strip('"') for cell in line.strip().split("\t")] for line in lines]
+    marks = ' "' if lines[-1].endswith('"') and not exact else " "  # R quotes every cell
+    rows = [[cell.strip(marks) for cell in line.strip().split("\t")] for line in lines]
     return [row[:2][-1] for row in rows], ["".join(row[2:3]) for row in rows]
 
 

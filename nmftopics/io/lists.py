@@ -4,10 +4,11 @@ import csv
 import re
 from collections.abc import Callable, Collection
 from enum import IntEnum
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from .files import damaged, option, read_lines, suffix_of
+from .files import composed, damaged, option, read_lines, suffix_of
 from .tables.cells import ID_HEADINGS, TERM_HEADINGS, counts_up, is_id_heading, is_wordy, numbered
 
 HEADINGS = {
@@ -61,16 +62,18 @@ def read_list(path: Path, encoding: str | None, kind: str) -> Listing:
     """Read the file of the option `kind`: "vocabulary", "id" or "label"."""
     lines = [line.strip(" ") for line in read_lines(path, encoding)]
     is_csv = suffix_of(path) in (".csv", ".tsv")
+    titles = _titles(lines) if is_csv else 0
+    lines = lines[titles:]
     end = max(i for i, line in enumerate(lines, 1) if line.strip())
     for separator in "\t,; ":
         if found := _in_columns(path, lines[:end], separator, kind, is_csv):
-            return found
+            return found._replace(first=found.first + titles)
     values = [line.strip() for line in lines]
     # R leaves NA bare among quoted values.
     quoted = values[0][:1] == '"' and all(v in ("", "NA") or _QUOTED.fullmatch(v) for v in values)
     if is_csv or quoted:
-        values = [m[1].replace('""', '"') if (m := _QUOTED.fullmatch(v)) else v for v in values]
-    return Listing(path, values, header_of(values[:end], is_csv or quoted))
+        values = [_unquoted(path, *line) for line in enumerate(values, 1 + titles)]
+    return Listing(path, values, header_of(values[:end], is_csv or quoted), 1 + titles)
 
 
 def one_each(name: str, source: object, n: int, encoding: str | None) -> list[str]:
@@ -88,7 +91,7 @@ def one_each(name: str, source: object, n: int, encoding: str | None) -> list[st
         found = found.below_header(lambda size: size == n)
     if len(found.values) != n:
         raise found.misfit("lines", f"there are {n:,} documents")
-    return found.values
+    return [*map(composed, found.values)] if name == "label" else found.values
 
 
 def header_of(values: list[str], is_csv: bool) -> Header:
@@ -105,6 +108,24 @@ def header_of(values: list[str], is_csv: bool) -> Header:
     )
     out_of_order = len(rest) >= 10 and top > rest[0] and rest == sorted(rest)
     return Header.MAYBE if is_csv or odd or out_of_order else Header.NO
+
+
+def _titles(lines: list[str]) -> int:
+    """Count the lines above a header, if a blank line, a comment or `sep=` shows them as titles."""
+    for at, (above, line) in enumerate(pairwise(lines[:10]), 1):
+        if _is_heading(above.strip('" ')):
+            break
+        if _is_heading(line.strip('" ')) and (not above or above.startswith(("# ", "sep="))):
+            return at
+    return 0
+
+
+def _unquoted(path: Path, number: int, value: str) -> str:
+    if found := _QUOTED.fullmatch(value):
+        return found[1].replace('""', '"').strip()
+    if len(value) > 1 and value.startswith('"') and value.count('"') % 2:
+        raise damaged(path, number, value, "a quote is not closed on its line")
+    return value
 
 
 def _is_heading(cell: str) -> bool:

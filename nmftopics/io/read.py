@@ -205,7 +205,7 @@ def _source(path: Path, asked: str | None, options: Options) -> _Source:
     said_text = options.text is not None or options.group_by is not None or (lines and asked)
     if records and not said_text and path.is_file():  # a pipe cannot be read twice
         with suppress(ValueError):  # the reader of texts then reads the file, or names its fault
-            table = Roles(Layout(path, records(path, options)), options)
+            table = Roles(Layout(path, records(path, options)), options, FORMATS[format].headed)
             if table.holds_counts(or_lines=lines):
                 return _Source(path, format, table)
     return _Source(path, format)

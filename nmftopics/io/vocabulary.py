@@ -43,7 +43,7 @@ def _tenx(path: Path, names: tuple[str, ...]) -> Path | None:
 def read_vocabulary(path: Path, encoding: str | None, exact: bool = False) -> Listing:
     """Read a list of words. Each line is one if `exact`, as in what `write_corpus` wrote."""
     if is_gene_file(path):
-        symbols = read_features(path, encoding)[0]
+        symbols = read_features(path, encoding, exact)[0]
         return Listing(path, symbols, Header.NO if exact else header_of(symbols, False))
     if exact:
         return Listing(path, [*map(str.strip, read_text(path, encoding).rstrip().split("\n"))])

@@ -42,6 +42,8 @@ def content(path, **options):
         FRAME.assign(doc=IDS).to_csv(index=False),
         FRAME.rename_axis("doc_id").reset_index().to_csv(),
         FRAME.T.to_csv(index_label="term"),
+        FRAME.assign(**{"": IDS}).to_csv(index=False),
+        CORNERLESS.replace('"eel"', '"eel",'),  # after a spreadsheet has saved it
         "\ufeffsep=;\r\n" + FRAME.to_csv(sep=";", lineterminator=";;\r\n") + ";;;;;;\r\n",
         "Counts of May,,,,\n,,,,\n" + BY_R,
         "All the words of May and June\n\n" + CORNERLESS.replace(",", " "),
@@ -115,6 +117,7 @@ def test_a_header_is_not_overruled_by_a_vocabulary(write):
         ("id", [1, 2, 3, 4], True),
         ("ID", [907, 15, 33, 120], True),
         ("doc_id", [3, 1, 2, 0], True),
+        ("id", [1.0, 2.0, 3.0, 4.0], True),
         ("id", [2, 0, 0, 1], False),
         ("ash", [1, 2, 3, 4], False),
     ],
@@ -127,7 +130,9 @@ def test_a_first_column_of_numbers_is_ids_or_a_term(write, first, cells, are_ids
 
 @pytest.mark.parametrize("name", ["t.csv", "t.txt"])
 def test_columns_of_ids_and_labels(write, name):
-    path = write(name, FRAME.assign(kind=list("ttff"), key=[7, 5, 1, 2]).to_csv())
+    path = write(
+        name, FRAME.assign(kind=list("ttff"), key=[7, 5, 1, 2], note=list("pqrs")).to_csv()
+    )
     corpus = read_corpus(path, id="key", label="kind")
     assert (corpus.counts.toarray().tolist(), corpus.vocabulary) == (X, WORDS)
     assert (corpus.ids, corpus.labels.tolist()) == (list("7512"), list("ttff"))
@@ -160,6 +165,11 @@ def test_a_bad_cell_is_named_by_its_line(write, name, bad, place, named):
         ("0,1,2\n4,0,1\n2,2,0\n", "line 1: this may be a header or counts"),
         ("1 1 2\n1 3 1\n2 2 1\n2 3 5\n3 1 1\n3 2 2\n", "a document, a term and a count"),
         ("title\toak\telm\nMoby Dick\t1\t2\nWar and Peace\t3\t0\n", "'title'.*--id"),
+        ("\toak\telm\tcod\nd1\t1\t\t\nd2\t\t2\t\nd3\t\t\t3\n", "line 2: .*blank"),
+        ("doc\toak\telm\tcod\nd1\t1\t\t\nd2\t2\t\t\nd3\t\t\t3\n", "line 2: .*blank"),
+        ("\toak\telm\nd1\tx\t2\n", "line 1: .*'oak'"),
+        ("doc\tterm\tcount\nd1\toak\t2\nd1\telm\t3\n", "line 1: .*pivot it"),
+        ("oak,elm\n1,2\n3,4,5\n1,1\n", "line 3: expected 2 cells"),
         ("oak elm fir ash\n1 2 0\n3 4 1\n", "line 2: expected 4 cells"),
     ],
 )
@@ -178,6 +188,7 @@ def test_a_doubtful_table_is_refused(write, text, message):
         ("t.csv", "id,text\n1,call 555 1234 99\n2,or 555 4321 11\n", {}, 2),
         ("t.csv", BY_R.replace('""', "doc"), {"text": "doc"}, 4),
         ("t.txt", "room 101\nflight 370\nroute 66\n", {}, 3),
+        ("t.txt", "7 . Mai\n", {}, 1),
         ("t.txt", "on 12 May 1990\non 3 June 1991\n", {}, 2),
         ("t.txt", "in 1990, 1991, 1992\nnothing else was said\nof 3 or 4\n", {}, 3),
         ("t.txt", "a good film\t5\t2019\na very bad one\t1\t2020\n", {}, 2),

@@ -27,6 +27,7 @@ COUNTS = {
         ("w.txt", '"x"\n"1" "oak"\n"2" "elm"\n"3" "fir"\n'),
         ("w.txt", "x\n1 oak\n2 elm\n3 fir\n"),
         ("w.csv", ",0\n0,oak\n1,elm\n2,fir\n"),
+        ("w.csv", 'My trees\n\n" word "\noak\n" elm"\nfir\n'),
         ("w.csv", "0\noak\nelm\nfir\n"),
         ("w.csv", "\ufeffWord\r\noak\r\nelm\r\nfir\r\n"),
         ("w.csv", "word,count\noak,2\nelm,1\nfir,3\n"),
@@ -69,10 +70,11 @@ def test_words_that_look_like_a_layout_are_words(write, words):
     assert read_corpus(path, vocabulary=write("w.txt", "\n".join(words))).vocabulary == words
 
 
-def test_written_words_come_back_whatever_they_look_like(tmp_path):
+@pytest.mark.parametrize("format", ["ldac", "10x"])
+def test_written_words_come_back_whatever_they_look_like(tmp_path, format):
     words = ['"x"', '"1,a"', '"2,b"', '"unused"']
-    write_corpus(Corpus([[1, 1, 1, 0]], words), tmp_path / "c.ldac")
-    assert read_corpus(tmp_path / "c.ldac").vocabulary == words
+    write_corpus(Corpus([[1, 1, 1, 0]], words), tmp_path / "c", format)
+    assert read_corpus(tmp_path / "c").vocabulary == words
 
 
 @pytest.mark.parametrize("kind", ["id", "label"])

@@ -35,6 +35,7 @@ class Format(NamedTuple):
     numbers: Records | None = None  # its rows, as a table of numbers
     columns: Records | None = None  # its rows, as a table of texts
     options: tuple[str, ...] = ()  # that are particular to it
+    headed: bool = False  # its first row is always a header
 
 
 _BASE, _SEPARATOR = ("index_base",), ("separator",)
@@ -52,7 +53,9 @@ FORMATS = {
     "csv": _delimited(("*.csv",), columns=text_records),
     "tsv": _delimited(("*.tsv", "*.tab"), columns=partial(text_records, tabs=True)),
     "excel": Format(("*.xlsx",), numbers=excel_records, columns=excel_records, options=("sheet",)),
-    "parquet": Format(("*.parquet", "*.pq"), numbers=parquet_records, columns=parquet_records),
+    "parquet": Format(
+        ("*.parquet", "*.pq"), numbers=parquet_records, columns=parquet_records, headed=True
+    ),
     "jsonl": Format(("*.jsonl", "*.ndjson"), texts=read_json_lines, options=("text", "group_by")),
     "mallet": Format(("*.mallet",), texts=read_mallet),
     "lines": _delimited(("*.txt", "*.text", "*.cor"), texts=read_plain),

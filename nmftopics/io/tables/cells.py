@@ -72,6 +72,12 @@ def numbered(names: Sequence[str]) -> np.ndarray | None:
     return np.argsort(numbers) if counting else None
 
 
+def without_points(cells: Sequence[str]) -> list[str]:
+    """Return row numbers as whole numbers, though they were saved as 1.0, 2.0."""
+    whole = [cell.removesuffix(".0") for cell in cells]
+    return whole if all(map(str.isdecimal, whole)) else list(cells)
+
+
 def counts_up(cells: Sequence[str]) -> bool:
     """Tell the cells 0, 1, 2 and so on, or 1, 2, 3."""
     start = int(bool(cells) and cells[0] == "1")

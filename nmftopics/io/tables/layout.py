@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..files import damaged
 from ..stored import Record
-from .cells import is_word
+from .cells import is_word, is_wordy
 
 T = TypeVar("T")
 _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 20, 100, 100_000  # that show a table's layout
@@ -50,9 +50,10 @@ class Layout:
         self.titles, self._first = first[:start], first[start:]
         self.line, top = self._first[0]
         self.body = [cells for _, cells in self._first[1:] if cells != top or not _has_word(top)]
-        usual = _usual(map(len, later))
+        usual = _usual(map(len, later), len(top))
         self.width = max(usual, len(top))
-        self.cornerless = len(top) == self.width - 1
+        names_last = is_wordy([row[-1] for row in later]) and not is_wordy([r[0] for r in later])
+        self.cornerless = len(top) == self.width - 1 and not names_last
         self.top = ["", *top] if self.cornerless else self._padded(top)
         columns = zip(*map(self._padded, self.body or [top]), strict=True)
         self.columns = {c: cells for c, cells in enumerate(columns) if any(cells) or self.top[c]}
@@ -86,8 +87,9 @@ def _trimmed(records: Iterable[Record]) -> Iterator[Record]:
             yield number, cells
 
 
-def _usual(sizes: Iterable[int]) -> int:
-    return max(Counter(sizes).items(), key=lambda item: item[::-1])[0]
+def _usual(sizes: Iterable[int], likely: int = 0) -> int:
+    counted = Counter(sizes)
+    return max(counted, key=lambda size: (counted[size], size == likely, size))
 
 
 def _has_word(cells: list[str]) -> bool:

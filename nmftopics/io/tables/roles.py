@@ -5,7 +5,17 @@ from statistics import fmean
 
 from ..files import damaged, listed, option
 from ..options import Options
-from .cells import TEXT_HEADINGS, counts_up, is_id_heading, is_word, is_wordy, number_in, places_of
+from .cells import (
+    TERM_HEADINGS,
+    TEXT_HEADINGS,
+    counts_up,
+    is_id_heading,
+    is_word,
+    is_wordy,
+    number_in,
+    places_of,
+    without_points,
+)
 from .layout import Layout
 
 _MANY_TERMS = 20  # columns of numbers that are not the metadata of a text
@@ -23,14 +33,14 @@ class Roles:
     counts : the rest
     """
 
-    def __init__(self, table: Layout, options: Options) -> None:
+    def __init__(self, table: Layout, options: Options, headed: bool = False) -> None:
         self.table, self._rows = table, options.rows
         self._wordy = [c for c, cells in table.columns.items() if is_wordy(cells)]
         self._numeric = sorted(table.columns.keys() - set(self._wordy))
         found = {cell for c in self._numeric for cell in table.columns[c]}
         self._numbers = {value for value in map(number_in, found) if value is not None}
         self._first = min(table.columns)
-        self.headed = self._is_headed()
+        self.headed = headed or self._is_headed()
         self.chosen: dict[str, int] = {}
         names = table.top if self.headed else [str(c + 1) for c in range(table.width)]
         for name, column in (("id", options.id), ("label", options.label)):
@@ -55,24 +65,24 @@ class Roles:
             if c not in self.chosen.values() and numbers <= sum(map(is_word, table.columns[c])):
                 return False
         no_corner = self.headed and not table.top[self._first]
+        if self._lists_entries() or (or_lines and no_corner and not table.cornerless):
+            return bool(self.counts)
         bare = no_corner and self.naming == [self._first]
         if len(self.counts) < max(2 - bare, len(self.naming) + (or_lines and not self.headed)):
             return False
-        if not or_lines:
-            return not self._prose()
-        cells = [cell for c in self.counts for cell in table.columns[c]]
-        if 3 * sum(map(is_word, cells)) > len(cells) and (table.cornerless or not no_corner):
-            return False
-        if table.body and (table.regularity < 0.5 or len(table.titles) > len(table.body) + 1):
-            return False
-        return self.headed or not (self._prose() or len(table.titles) > len(table.body))
+        return not self._is_lines() if or_lines else not self._prose()
 
     def names(self) -> int | None:
         """Return the column of the rows' names. Refuse any other that is not counts."""
         table = self.table
+        if self._lists_entries():
+            cause = "this is a row for each count; pivot it, to a row for each document"
+            raise damaged(table.path, table.line, " ".join(table.top), cause)
         others = [c for c in self.naming if c in self._wordy or not counts_up(table.columns[c])]
-        if "id" in self.chosen:  # an index with no name is then spare
-            others = [c for c in others if table.top[c]]
+        if "id" in self.chosen:  # an index with no name is then spare, as is a column of words
+            others = [c for c in others if table.top[c] and self._has_numbers(c)]
+        elif "label" in self.chosen and others[:1] == [self._first]:
+            others = [c for c in others if c == self._first or self._has_numbers(c)]
         if self._prose() or len(others) > ("id" not in self.chosen):
             shown = listed(table.top[c] if self.headed else str(c + 1) for c in others)
             raise ValueError(
@@ -80,13 +90,32 @@ class Roles:
                 f"column(s) {shown}; name those with {option('id')} and {option('label')}"
             )
         top = [table.top[c] for c in self.counts]
-        if not self.headed and top[0] == "0" and counts_up(top) and self._rows is None:
-            cause = (
-                "this may be a header or counts; put words in the header, or pass "
-                f"{option('rows', 'documents')} if there is none"
-            )
+        if not self.headed and top[0] == "0" and counts_up(top):
+            cause = "this may be a header or counts; give the table a header of words"
             raise damaged(table.path, table.line, " ".join(top), cause)
         return self.chosen.get("id", next(iter(others or self.naming), None))
+
+    def _is_lines(self) -> bool:
+        """Tell lines of prose that happen to hold many numbers."""
+        table = self.table
+        cells = [cell for c in self.counts for cell in table.columns[c] if cell]
+        words = sum(is_word(cell) or cell in ".?-" for cell in cells)
+        if 3 * words >= len(cells) or len(table.titles) > len(table.body) + self.headed:
+            return True
+        if self.headed and not words:  # rows that end in blank cells are short
+            return False
+        if not table.body:
+            return bool(words or self.naming)
+        return table.regularity <= 0.5 or (not self.headed and self._prose())
+
+    def _lists_entries(self) -> bool:
+        """Tell the columns document, term and count."""
+        top = [cell.casefold() for cell in self.table.top if cell]
+        terms = any(self.table.top[c].casefold() in TERM_HEADINGS for c in self._wordy)
+        return self.headed and len(top) == 3 and terms and top[-1] in ("count", "n", "freq")
+
+    def _has_numbers(self, column: int) -> bool:
+        return any(number_in(cell) is not None for cell in self.table.columns[column])
 
     def _is_headed(self) -> bool:
         """Tell words from counts, though a word may be `NA` or `1990` and a count may be bad."""
@@ -112,7 +141,7 @@ class Roles:
         table, name = self.table, self.table.top[self._first]
         if not self.headed or not name:
             return self.headed
-        cells = table.columns[self._first]
+        cells = without_points(table.columns[self._first])
         ids = [int(cell) for cell in cells if cell.isdecimal()]
         if not is_id_heading(name):
             return len(ids) >= _MANY_ROWS and all(a < b for a, b in pairwise(ids))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..files import composed_words, damaged
 from ..spreadsheet import as_typed
-from .cells import counts_up, is_word, is_wordy, number_in, numbered
+from .cells import counts_up, is_word, is_wordy, number_in, numbered, without_points
 from .layout import Layout
 
 ROUNDING = 0.02  # how far from 1 the sum of a distribution written with few digits may be
@@ -43,7 +43,7 @@ def read_shares(table: Layout, size: int | None) -> Matrix:
         if headed := len(matrix) - 1 == size or rest_sums_to_1:
             matrix, names = matrix[1:], names[1:]
 
-    columns = [list(column) for column in zip(*names, strict=True)]
+    columns = [without_points(column) for column in zip(*names, strict=True)]
     positions = columns.pop(0) if len(columns) > 1 and numbered(columns[0]) is not None else None
     # Of several columns, such as ids and classes, the names are the first that are distinct.
     rows = next((c for c in columns if len(set(c)) == len(c)), positions or [*columns, None][0])
@@ -52,11 +52,12 @@ def read_shares(table: Layout, size: int | None) -> Matrix:
 
 def _naming(table: Layout, size: int | None) -> list[int]:
     """Return the columns of names: words anywhere, and numbers that count rows or lead them."""
-    (first, *rest), columns, top = table.columns, table.columns, table.top
+    (first, *rest), top = table.columns, table.top
+    columns = {c: without_points(cells) for c, cells in table.columns.items()}
     naming = {c for c, cells in columns.items() if is_wordy(cells) or _are_names(cells)}
     above = [top[c] for c in rest if c not in naming]
     no_corner = not top[first] and table.body and (_are_names(above) or counts_up(above))
-    counting = counts_up([top[first], *columns[first]] if table.body else [top[first]])
+    counting = counts_up(without_points([top[first], *columns[first][: len(table.body)]]))
     # The rows' numbers 0, 1 look like shares, so only the table's size or names show them.
     if no_corner or (
         counting
