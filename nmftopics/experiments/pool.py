@@ -39,7 +39,7 @@ class _Process(LokyProcess):
 
     def start(self) -> None:
         """Start, and tell the reaper."""
-        ids = vars(self).pop("_ids")  # the rest is pickled for the new process
+        ids = self.__dict__.pop("_ids")  # the rest is pickled for the new process
         super().start()
         ids.write(b"%d\n" % self.pid)
 

@@ -138,7 +138,7 @@ def plot_curves(
         places, names = pd.factorize(table[x])
     at = table[x].astype(float) if names is None else pd.Series(places, dtype=float)
     entries: list[tuple[Any, str]] = []
-    curves, seen = [], Counter[str]()
+    curves, seen, earlier = [], Counter[str](), len(ax.collections)
     for number, (settings, rows) in enumerate(groups):
         rows = rows.assign(_x=at)
         points = _points(rows, along or x, y, scale)
@@ -186,6 +186,9 @@ def plot_curves(
         floor = drawn[drawn > 0].min()
         low = np.clip(np.nanmin([floor, *every["low"]]), floor / 2, floor)
         ax.set_ylim(low / 1.15, 1.15 * np.nanmax([*drawn, *every["high"]]))
+        for path in (path for band in ax.collections[earlier:] for path in band.get_paths()):
+            heights = np.asarray(path.vertices)[:, 1]
+            heights[heights <= 0] = low / 4  # at log 0, it would hide its neighbours' narrow ones
     label_axes(ax, x, y, log)
     if names is not None:
         tilt: dict[str, Any] = {"rotation": 25, "ha": "right"} if len(names) > 3 else {}

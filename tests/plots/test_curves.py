@@ -99,3 +99,9 @@ def test_a_bound_that_changes_with_y_is_not_averaged():
     table = pd.DataFrame({"m": [2, 4, 2, 4], "n": [10, 10, 20, 20], "z": 0.5, "b": [8, 4, 16, 8]})
     ax = plot_phase(table, Figure().gca(), x="m", y="n", z="z", bounds={"b": "b"})
     assert [list(line.get_ydata()) for line in ax.lines] == [[8, 4], [16, 8]]
+
+
+def test_a_band_that_reaches_zero_leaves_a_logarithmic_axis_at_a_slant():
+    table = pd.DataFrame({"n": [1, 1, 2, 2], "B_l1": [0.1, 0.9, 0.2, 0.201], "method": "a"})
+    ax = plot_curves(table, Figure().gca(), x="n", y="B_l1", log="y")
+    assert 0 < ax.collections[0].get_paths()[0].vertices[:, 1].min() < ax.get_ylim()[0]
