@@ -2,8 +2,10 @@
 
 import hashlib
 import inspect
+import pickle
+import secrets
 import sys
-import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,6 +15,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core import caching, serialize, sigutils
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _config: Any = numba.config
@@ -24,17 +27,48 @@ def kernel(function: Callable[..., Any]) -> Any:
     Numba notices changes only in the function's own file. So its cache is pointed at a folder
     named by all that the function can take from other files too.
     """
-    chosen = _config.CACHE_DIR
+    compiled, chosen = numba.njit(**_OPTIONS)(function), _config.CACHE_DIR
     if (home := _cache_home(chosen)) is None:
-        return numba.njit(**_OPTIONS)(function)
+        return compiled
     inputs = [_OPTIONS, _config.BOUNDSCHECK, *_inputs(sys.modules[function.__module__], set())]
     _config.CACHE_DIR = str(home / hashlib.sha256(repr(inputs).encode()).hexdigest()[:12])
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # the folder is another user's, or the disk is full
-        return numba.njit(**_OPTIONS)(function)
+        with suppress(RuntimeError):  # the folder is another user's, or the disk is full
+            compiled._cache = _Cache(function)  # what `cache=True` does, with Numba's own class
     finally:
         _config.CACHE_DIR = chosen
+    return compiled
+
+
+class _Compressed(caching.CompileResultCacheImpl):
+    """Compression brings a checksum. Damaged machine code would crash, or compute nonsense."""
+
+    def reduce(self, result: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(result)), 1)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _Cache(caching.FunctionCache):
+    """Numba's cache, except that a file which cannot be read or written costs a compilation."""
+
+    _impl_class = _Compressed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            found = super().load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()  # saving reads the index, which may be the damaged file
+            return None
+        # After a failed write, the index can point to the code of another signature.
+        wanted = tuple(sigutils.normalize_signature(signature)[0])
+        return found if found and tuple(found.signature.args) == wanted else None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
 
 
 @cache
@@ -44,7 +78,9 @@ def _cache_home(chosen: str) -> Path | None:
     for folder in filter(None, map(str, [chosen, own, platformdirs.user_cache_dir("nmftopics")])):
         with suppress(OSError):
             (home := Path(folder, "kernels")).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=home).close()
+            # On Windows, `tempfile` retries for hours where it may not write (cpython#66305).
+            (probe := home / secrets.token_hex(8)).touch(exist_ok=False)
+            probe.unlink()
             return home
     return None
 

@@ -1,18 +1,26 @@
 """Threads for kernels. Work is cut up by the data alone, so results never depend on `n_jobs`."""
 
-from collections.abc import Callable, Iterable
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, Self, TypeVar
 
 import joblib
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from . import checks
 
 T = TypeVar("T")
 core_count = cache(joblib.cpu_count)
+
+_lock = threading.Lock()
+_limits: dict[int, list[int]] = {}  # the limits that each thread is inside, innermost last
+_original: dict[str, int] = {}  # each BLAS library's threads before any of them
 
 
 class Workers:
@@ -49,6 +57,51 @@ class Workers:
         for other in others:
             other.result()
         return results
+
+
+@contextmanager
+def own_threads(n_jobs: int | None) -> Iterator[Workers]:
+    """Give a pool of workers and hold BLAS to one thread, since its bits depend on the count."""
+    with blas_limit(1), Workers(n_jobs) as workers:
+        yield workers
+
+
+@contextmanager
+def blas_limit(threads: int) -> Iterator[None]:
+    """Hold BLAS and OpenMP to so many threads.
+
+    BLAS has one setting for the whole process. While several threads ask, the lowest limit holds,
+    and the last thread to leave restores the setting. OpenMP's is the calling thread's own.
+    """
+    me, libraries = threading.get_ident(), _libraries(len(sys.modules))
+    # Outermost, as threadpoolctl lets only one thread set BLAS until that thread leaves a limit.
+    with libraries.select(user_api="openmp").limit(limits=threads):
+        try:
+            with _lock:
+                _limits.setdefault(me, []).append(threads)
+                _apply_limits()
+            yield
+        finally:
+            with _lock:
+                _limits[me].pop()
+                if not _limits[me]:
+                    del _limits[me]
+                _apply_limits()
+
+
+def _apply_limits() -> None:
+    lowest = min((own[-1] for own in _limits.values()), default=None)
+    for library in _libraries(len(sys.modules)).select(user_api="blas").lib_controllers:
+        original = _original.setdefault(library.filepath, library.num_threads)
+        library.set_num_threads(lowest or original)
+    if lowest is None:
+        _original.clear()
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Search for libraries again only after an import, which may have loaded one."""
+    return ThreadpoolController()
 
 
 def spans(offsets: np.ndarray, parts: int) -> list[slice]:

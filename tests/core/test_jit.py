@@ -85,16 +85,47 @@ def test_several_processes_start_at_once_on_an_empty_cache(site):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's permissions and cache folder")
-def test_a_read_only_install_compiles_once_for_each_user(site, tmp_path):
-    prefix = []
-    if os.geteuid() == 0:  # root writes anywhere, unless it gives that up
-        prefix = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
-        if not shutil.which("setpriv") or subprocess.run([*prefix, "true"]).returncode:
-            pytest.skip("root cannot give up its right to write here")
+def test_a_read_only_install_compiles_once_for_each_user(site, tmp_path, unprivileged):
     files = sorted(site.rglob("*"))
     for path in [site, *files]:
         path.chmod(0o555)
     for cache, compiled in [(tmp_path, True), (tmp_path, False), (site, True)]:
-        process = start(site, GENERATE, prefix, XDG_CACHE_HOME=str(cache / "cache"))
+        process = start(site, GENERATE, unprivileged, XDG_CACHE_HOME=str(cache / "cache"))
         assert answer(process) == expected(site, compiled)
     assert sorted(site.rglob("*")) == files
+
+
+ADDING = "from nmftopics.core.jit import kernel\n@kernel\ndef f(x): return x + 1"
+CALLING = "from adding import f; print([f(1), f(0.5), len(f.stats.cache_hits)])"
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut off": lambda data: data[: len(data) // 2],
+    "zeroed": lambda data: data[: len(data) // 2] + bytes(40) + data[len(data) // 2 + 40 :],
+}
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_is_compiled_again_and_mended(site, suffix):
+    (site / "adding.py").write_text(ADDING)
+    assert answer(start(site, CALLING)) == [2, 1.5, 0]
+    for damage in DAMAGE.values():
+        for file in site.rglob(f"*.{suffix}"):
+            file.write_bytes(damage(file.read_bytes()))
+        *values, hits = answer(start(site, CALLING))
+        assert (values, hits < 2) == ([2, 1.5], True)
+    assert answer(start(site, CALLING)) == [2, 1.5, 2]
+
+
+def test_the_code_of_another_signature_is_not_used(site):
+    (site / "adding.py").write_text(ADDING)
+    answer(start(site, CALLING))
+    first, second = sorted(site.rglob("*.nbc"))
+    second.write_bytes(first.read_bytes())
+    assert answer(start(site, CALLING)) == [2, 1.5, 1]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it limits the size of files")
+def test_a_cache_that_cannot_grow_is_done_without(site):
+    (site / "adding.py").write_text(ADDING)
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
+    assert answer(start(site, limit + CALLING)) == [2, 1.5, 0]
