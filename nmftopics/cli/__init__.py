@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
+from .console import console
 from .demo import demo
 from .fit import fit
 from .generate import generate
@@ -57,11 +58,14 @@ def main(arguments: list[str] | None = None) -> None:
         gc.set_threshold(*gc.get_threshold()[:2], 100)
         atexit.register(gc.freeze)
     try:
-        with warnings.catch_warnings():
+        with console(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)
             app(arguments, prog_name="nmftopics")
     except (ValueError, OSError) as error:
         _say("error", error)
+        sys.exit(1)
+    except MemoryError as error:
+        _say("error", f"out of memory. {error}".strip())
         sys.exit(1)
 
 

@@ -56,7 +56,7 @@ def generate(
         )
     names = [f"corpus.{counts_format}", f"B.{matrix_format}", f"C.{matrix_format}"]
     plain = [export / name for name in names] if export else []
-    check_outputs([out, *plain], [Path(recipe)] if recipe.endswith(".toml") else [])
+    check_outputs([out, *plain], [Path(recipe).expanduser()])
     sizes = {k: v for k, v in {"d": d, "r": r, "n": n, "m": m}.items() if v is not None}
     arguments: dict[str, Any] = {"family_or_recipe": recipe, "seed": seed, "n_jobs": jobs, **sizes}
     arguments |= parse_settings(settings)

@@ -7,7 +7,7 @@ import typer
 
 from ..io.output import output
 from .options import AsJson, CorpusFile, Jobs, ModelFile, Reading, given, grouped
-from .outputs import check_outputs
+from .outputs import check_outputs, corpus_files
 from .printing import print_json
 
 
@@ -36,7 +36,7 @@ def report(
       nmftopics report speeches.model speeches.csv --text speech -o speeches.html
       nmftopics report lda.model lda.npz -o lda.html --title "True against recovered"
     """
-    check_outputs([out], [model, corpus])
+    check_outputs([out], [model, *corpus_files([corpus], reading)])
 
     from ..io import read
     from ..recovery.methods import load_model
@@ -47,7 +47,7 @@ def report(
     fitted = load_model(model).set_params(n_jobs=jobs)
     require_topics(fitted, "report")
     documents, truth, unknown = read_for_model(corpus, reading, fitted)
-    quoted = excerpts and read.holds_text(corpus, reading.format)
+    quoted = excerpts and read.holds_text(corpus, **given(reading))
     texts = read.read_texts(corpus, **given(reading)).texts if quoted else None
     page = render(fitted, truth or documents, texts, title or corpus.name, unknown.total())
     with output(out) as file:

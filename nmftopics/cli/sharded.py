@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.functions import check_call
-from ..core.recipes import shipped
+from ..core.recipes import is_recipe_file, shipped
 from ..distributed.estimator import DistributedLDA
 from ..distributed.sources import FileShards, RecipeShards, Shards
 from ..generators.families import FAMILIES
@@ -31,7 +31,7 @@ def fit_shards(
 def _shards(paths: list[Path], n_shards: int | None, options: dict[str, Any], seed: int) -> Shards:
     path, name = paths[0], str(paths[0])
     named = name in [*FAMILIES, *shipped("generators")] and not path.exists()
-    if len(paths) > 1 or not (named or path.suffix == ".toml"):
+    if len(paths) > 1 or not (named or is_recipe_file(name)):
         if options.get("vocabulary") == "none":
             options["vocabulary"] = False
         return FileShards(paths, n_shards, **options)

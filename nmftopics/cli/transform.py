@@ -9,7 +9,7 @@ import typer
 
 from ..io.output import output
 from .options import AsJson, CorpusFile, Jobs, ModelFile, Reading, grouped
-from .outputs import check_outputs
+from .outputs import check_outputs, corpus_files
 from .printing import print_json, some, unknown_facts
 
 
@@ -36,7 +36,7 @@ def transform(
       nmftopics transform speeches.model new.csv --text speech --id number -o shares.csv
       nmftopics transform speeches.model new.txt --json
     """
-    check_outputs([out], [model, corpus])
+    check_outputs([out], [model, *corpus_files([corpus], reading)])
 
     import pandas as pd
 
