@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ..core import checks
 from ..core.components import components
-from ..core.corpus import Corpus
+from ..core.weighted import as_corpus
 
 
 def clustering_accuracy(true_labels: Any, labels: Any, weights: Any = None) -> float:
@@ -15,12 +15,20 @@ def clustering_accuracy(true_labels: Any, labels: Any, weights: Any = None) -> f
 
     Parameters
     ----------
-    true_labels, labels : arrays of whole numbers
-        -1 is unassigned: such an item is wrong in `labels`, and left out in `true_labels`.
+    true_labels, labels : n labels each, of any kind
+        The number -1, None and NaN mean unassigned: such an item is wrong in `labels`, and left
+        out in `true_labels`. Where the true labels are just -1 and 1, those are two classes.
     weights : array, optional
         What each item counts for: a term's frequency, for example.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
     """
     truth, found = _labels("true_labels", true_labels), _labels("labels", labels)
+    signs = set(truth.dropna()) == {-1, 1}  # as SVMlight files have them
+    truth, found = (x.mask(x.isin([] if signs else [-1])).factorize()[0] for x in (truth, found))
     if len(truth) != len(found):
         raise ValueError(f"true_labels has {len(truth):,} items, but labels has {len(found):,}")
     weights = checks.vector("weights", 1 if weights is None else weights, len(truth))
@@ -48,20 +56,18 @@ def largest_component_mass(B: Any, corpus: Any) -> np.ndarray:
     corpus : Corpus, or counts, n × d
     """
     B = checks.stochastic("B", B)
-    X = (corpus if isinstance(corpus, Corpus) else Corpus(corpus)).counts
+    X = as_corpus(corpus).counts
     if X.shape[1] != len(B):
         raise ValueError(f"B has {len(B):,} terms, but corpus has {X.shape[1]:,}")
     component, _ = components(X)
     return np.array([np.bincount(component, topic).max() for topic in B.T])
 
 
-def _labels(name: str, value: Any) -> np.ndarray:
+def _labels(name: str, value: Any) -> Any:
+    import pandas as pd  # slow to import, and only this score needs it
+
     if value is None:
         raise ValueError(f"{name} is None: only disjoint topics and pure documents have clusters")
-    labels = np.asarray(value)
-    if labels.ndim != 1 or labels.size == 0:
-        raise ValueError(f"{name} must be a nonempty list of labels; got shape {labels.shape}")
-    numeric = labels.dtype.kind in "biuf" and np.isfinite(labels).all()
-    if not numeric or (labels % 1).any() or labels.min() < -1:
-        raise ValueError(f"{name} must be whole numbers from 0 up, or -1 for unassigned")
-    return labels
+    if np.ndim(value) != 1 or not len(value):
+        raise ValueError(f"{name} must be a nonempty list of labels; got shape {np.shape(value)}")
+    return pd.Series(np.asarray(value, object))

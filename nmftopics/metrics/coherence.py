@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..core import checks
 from ..core.alignment import aligned, as_texts
-from ..core.corpus import Corpus
+from ..core.weighted import as_corpus
 from .scores import Score, is_training, topics_of
 
 
@@ -22,19 +22,31 @@ def coherence(
 ) -> Score:
     """Return the mean coherence of the topics' k top words in a reference Corpus or counts.
 
-    `model` is a fitted model, a plain B (with an optional `vocabulary`), or word lists. With D
-    counting documents and P = D / n, over pairs of words with h ranked above i:
+    With D counting the documents that hold words, over pairs of words with h ranked above i:
 
-    - "npmi" is the mean of ln(P(i, h) / P(i) P(h)) / -ln P(i, h), unsmoothed: -1 for words that
-      never meet, and 1 for words that never part;
+    - "npmi" is the mean of ln(D(i, h) / E) / -ln(D(i, h) / n), over n nonempty documents. E is what
+      chance gives: the sum of D(i) D(h) / n within groups of documents of like length. So it is 0
+      for words that are independent given the lengths, -1 for words that never meet, and at most 1.
     - "umass" is the sum of ln((D(i, h) + 1) / D(h)).
 
-    Words that the corpus lacks are skipped and named in `unknown_words`. A topic left without a
-    pair is NaN in `per_topic`, and stays out of the mean.
+    Parameters
+    ----------
+    model : a fitted model, a plain B (d × r), or lists of words
+    corpus : Corpus or counts (n × d)
+    measure : "npmi" or "umass", default "npmi"
+    k : int, default 10
+    vocabulary : d strings, optional
+        The words of a plain B.
+
+    Returns
+    -------
+    Score
+        Words that the corpus lacks are skipped and named in `unknown_words`. A topic left without
+        a pair is NaN in `per_topic`, and stays out of the mean.
     """
     npmi = checks.choice("measure", measure, ["npmi", "umass"]) == "npmi"
     k = checks.whole("k", k, 2, 1000)
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    corpus = as_corpus(corpus)
     lists = [model] if as_texts(model) else model
     if isinstance(lists, list | tuple) and all(as_texts(top) for top in lists):
         if corpus.vocabulary is None:
@@ -46,14 +58,15 @@ def coherence(
         B, words = topics_of(model, vocabulary)
         d, tops = len(B), [top[B[top, t] > 0] for t, top in enumerate(top_terms(B, k))]
     used = np.unique(np.concatenate([np.zeros(0, int), *tops]))
-    present = sparse.csc_array(aligned(corpus, words, d, "the model")[:, used] > 0, dtype=np.int64)
+    counts = aligned(corpus, words, d, "the model", disjoint=True)
+    present = sparse.csc_array(counts[:, used] > 0, dtype=np.int64)
+    groups = _by_length(corpus.lengths)
     seen, per_topic = np.zeros(d, bool), np.full(len(tops), np.nan)
     seen[used] = np.diff(present.indptr) > 0
     for t, top in enumerate(tops):
         if seen[top].sum() > 1:
             columns = present[:, np.searchsorted(used, top[seen[top]])]
-            together = (columns.T @ columns).toarray()
-            per_topic[t] = _npmi(together / len(corpus)) if npmi else _umass(together)
+            per_topic[t] = _npmi(columns, groups) if npmi else _umass(columns)
     absent = dict.fromkeys(int(i) for top in tops for i in top[~seen[top]])
     unknown = [words[i] if words else i for i in absent]
     if np.isnan(per_topic).all():
@@ -84,14 +97,26 @@ def characteristic_terms(B: np.ndarray, k: int, rates: np.ndarray) -> list[np.nd
     return tops
 
 
-def _npmi(P: np.ndarray) -> float:
-    h, i = np.triu_indices(len(P), 1)
-    both, scores = P[h, i], np.where(P[h, i] > 0, 1.0, -1.0)
-    usual = (both > 0) & (both < 1)
-    scores[usual] = np.log(P[h, h] * P[i, i])[usual] / np.log(both[usual]) - 1
+def _npmi(present: sparse.csc_array, groups: sparse.csr_array) -> float:
+    """Long documents hold more of all words, so chance is reckoned within each group of lengths."""
+    h, i = np.triu_indices(present.shape[1], 1)
+    sizes, within = groups.sum(axis=1), (groups @ present).toarray()
+    both, chance = (present.T @ present).toarray()[h, i], ((within.T / sizes) @ within)[h, i]
+    scores = np.where(both > 0, 0.0, -1.0)  # words that are in every document are independent
+    usual = (both > 0) & (both < sizes.sum())
+    scores[usual] = np.log(both[usual] / chance[usual]) / np.log(sizes.sum() / both[usual])
     return scores.mean()
 
 
-def _umass(D: np.ndarray) -> float:
+def _by_length(lengths: np.ndarray) -> sparse.csr_array:
+    """Return groups × documents. Lengths in a group differ by at most a quarter, and a token."""
+    documents = np.flatnonzero(lengths)
+    _, group = np.unique(np.log(lengths[documents] + 5) // np.log(1.25), return_inverse=True)
+    shape = group.max(initial=0) + 1, len(lengths)
+    return sparse.csr_array((np.ones(len(documents), np.int64), (group, documents)), shape)
+
+
+def _umass(present: sparse.csc_array) -> float:
+    D = (present.T @ present).toarray()
     h, i = np.triu_indices(len(D), 1)
     return np.log((D[h, i] + 1) / D[h, h]).sum()

@@ -1,6 +1,7 @@
 """Held-out perplexity by document completion."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,13 +10,13 @@ from scipy import sparse
 
 from ..core import checks
 from ..core.alignment import aligned
-from ..core.corpus import Corpus
 from ..core.counts import row_blocks
 from ..core.fold_in import folder
 from ..core.jit import kernel
 from ..core.progress import progress
 from ..core.random import bits
 from ..core.threads import Workers, spans
+from ..core.weighted import as_corpus
 from .scores import Score, is_training, topics_of
 
 SMOOTHING = 1e-6
@@ -39,8 +40,9 @@ def perplexity(
     if both sides have words; `vocabulary` gives those of a plain B.
     """
     B, words = topics_of(model, vocabulary)
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
-    X = aligned(corpus, words, len(B), "the model")
+    corpus = as_corpus(corpus)
+    unknown = Counter[str]()
+    X = aligned(corpus, words, len(B), "the model", unknown)
     if not X.nnz:
         raise ValueError("corpus has no token of a word that the model knows")
     with Workers(n_jobs) as workers:
@@ -53,12 +55,7 @@ def perplexity(
             logs, tokens = log_probabilities(X, smoothed(B), C.T, workers), X.data
     score = Score(math.exp(-logs.sum() / tokens.sum()))
     score.on_training, score.tokens = is_training(model, corpus), int(tokens.sum())
-    score.unknown_tokens = int(corpus.lengths.sum() - X.data.sum())
-    known, present = (
-        set(words or ()),
-        zip(corpus.vocabulary or (), corpus.frequencies, strict=False),
-    )
-    score.unknown_words = [word for word, f in present if f and known and word not in known]
+    score.unknown_tokens, score.unknown_words = int(unknown.total()), list(unknown)
     return score
 
 

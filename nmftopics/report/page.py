@@ -50,7 +50,7 @@ def render(
     corpus = data.corpus if data else corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     if texts is not None:
         texts = None if isinstance(texts, str) else as_texts(texts)
-        if not texts or len(texts) != len(corpus) or not all(isinstance(t, str) for t in texts):
+        if not texts or len(texts) != len(corpus):
             raise ValueError(f"texts must be a list of {len(corpus):,} strings, one a document")
     reading = Reading(model, corpus)
     truth = compare(reading, data) if data else None

@@ -30,7 +30,7 @@ class Reading:
             raise ValueError(f"model must be a fitted estimator; got a {type(model).__name__}")
         self.model, self.corpus, self.method = model, corpus, type(model).__name__
         self.B, self.vocabulary = topics_of(model, None)
-        counts = aligned(corpus, self.vocabulary, len(self.B), self.method)
+        counts = aligned(corpus, self.vocabulary, len(self.B), self.method, disjoint=True)
         if not counts.nnz:
             raise ValueError("the corpus holds none of the model's words")
         same_terms = counts is corpus.counts

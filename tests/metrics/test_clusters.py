@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,8 +54,6 @@ def test_the_lemma_holds_at_its_bound_and_not_far_below():
     [
         ("clustering_accuracy", (None, [0]), "true_labels is None"),
         ("clustering_accuracy", ([0, 1], [0]), "2 items, but labels has 1"),
-        ("clustering_accuracy", ([0], [0.5]), "labels must be whole"),
-        ("clustering_accuracy", ([0], [np.nan]), "labels must be whole"),
         ("clustering_accuracy", ([], []), "true_labels must be a nonempty"),
         ("clustering_accuracy", ([-1], [0]), "nothing to score"),
         ("largest_component_mass", (np.eye(2), [[1, 1, 1]]), "2 terms, but corpus has 3"),
@@ -63,3 +62,18 @@ def test_the_lemma_holds_at_its_bound_and_not_far_below():
 def test_bad_input_is_refused_by_name(score, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(nt, score)(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("truth", "found", "accuracy"),
+    [
+        (np.array(["spd", "spd", "fdp", "NA"]), [1, 1, 0, 0], 0.75),
+        ([0, 0, 1, 1], ["x", "x", "y", None], 0.75),
+        (pd.Series(["a", pd.NA, "b", "b"], dtype="string"), [0.5, 0.5, -2, 0.5], 2 / 3),
+        (pd.Categorical(["a", "b", "a", "b"]), [True, False, True, np.nan], 0.75),
+        ([-1, -1, 1, 1], [0, 1, 1, 1], 0.75),
+        ([-1, -1, 1, 1], [1, 1, -1, -1], 1),
+    ],
+)
+def test_labels_of_any_kind(truth, found, accuracy):
+    assert nt.clustering_accuracy(truth, found) == pytest.approx(accuracy)

@@ -57,9 +57,51 @@ def test_npmi_is_unsmoothed_and_ignores_duplication():
 
 
 def test_coherence_by_hand():
-    X, B = [[1, 1], [2, 1], [1, 0], [0, 0], [0, 0]], [[0.3], [0.7]]
+    X, B = [[1, 2, 0], [2, 1, 0], [3, 0, 0], [0, 0, 3], [0, 0, 3], [0, 0, 0]], [[0.3], [0.7], [0]]
     assert nt.coherence(B, X) == pytest.approx(np.log(0.4 / (0.6 * 0.4)) / -np.log(0.4))
     assert nt.coherence(B, X, measure="umass") == pytest.approx(np.log(3 / 2))
+
+
+def test_npmi_on_uneven_lengths_matches_its_definition():
+    rng = np.random.default_rng(0)
+    X = np.array([rng.multinomial(m, rng.dirichlet([1, 1, 20])) for m in [3, 10, 80] * 30])
+    a, b = (X[:, :2] > 0).T.reshape(2, 30, 3)  # a column for each length
+    both = (a & b).sum(axis=0)
+    pmi = np.log(both.sum() / (a.sum(axis=0) @ b.sum(axis=0) / 30))
+    expected = pmi / np.log(90 / both.sum())
+    assert nt.coherence([[0.5], [0.5], [0]], X) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "lengths",
+    [
+        np.full(2000, 100),
+        np.random.default_rng(0).lognormal(4, 1.5, 2000).astype(int),
+        np.tile([0, 5, 5, 400], 500),
+        np.r_[np.full(2000, 60), 200_000],
+        np.tile([20, 3000], 1000),
+        np.full(50, 100_000),  # every word is in every document
+    ],
+)
+def test_independent_words_score_zero(lengths):
+    X = np.random.default_rng(1).multinomial(lengths, np.full(200, 1 / 200))
+    B = np.kron(np.eye(20), np.full((10, 1), 0.1))
+    assert abs(nt.coherence(B, X)) < 0.02
+
+
+@given(arrays(np.int64, (6, 3), elements=st.integers(0, 30)).filter(lambda X: X.any(0).all()))
+def test_npmi_stays_in_range_and_ignores_copies_and_empty_documents(X):
+    B = np.full((3, 1), 1 / 3)
+    assert -1 <= (score := nt.coherence(B, X)) <= 1 + 1e-12
+    assert nt.coherence(B, np.vstack([X, X, 0 * X])) == pytest.approx(score)
+
+
+def test_shuffled_text_is_less_coherent_than_real_text():
+    data = nt.generate("lda", d=500, r=5, n=800, lengths="lognormal", length_sigma=1.5, seed=0)
+    rates = data.corpus.frequencies / data.corpus.frequencies.sum()
+    shuffled = np.random.default_rng(0).multinomial(data.corpus.lengths, rates)
+    assert abs(nt.coherence(data.B, shuffled)) < 0.03
+    assert nt.coherence(data.B, data.corpus) > 0.2
 
 
 def test_absent_words_are_named():

@@ -134,7 +134,7 @@ def test_bad_input_leaves_the_old_file(three, data, tmp_path):
         ("fitted estimator", model.B_, corpus, None),
         ("5 strings", model, corpus, ["one"]),
         ("5 strings", model, corpus, "abcde"),
-        ("5 strings", model, corpus, ["a", "b", None, "d", "e"]),
+        ("item 2 is None", model, corpus, ["a", "b", None, "d", "e"]),
         ("none of the model's words", model, nt.Corpus.from_texts(["other"]), None),
         ("60 features", model, data, None),
     ]:
