@@ -1,5 +1,6 @@
 """Cases that topic-model libraries are known to get wrong."""
 
+import json
 import subprocess
 import sys
 import zipfile
@@ -134,6 +135,21 @@ def test_saved_models(path):
     assert model.tokenizer_.tokens("A z b") == ["a", "b"]
     mixtures = sparse.csr_array(model.transform([" ".join(text) for text in DOCUMENTS])).toarray()
     assert_allclose(mixtures, np.loadtxt(path.with_suffix(".txt")), atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:left out")
+@pytest.mark.parametrize("name", ["from_texts", "from_counts"])
+def test_a_model_of_version_1_counts_texts_as_it_did(name, tmp_path, capsys):
+    """The shares were written by that release, whose tokeniser kept these spellings apart."""
+    saved = json.loads((SAVED / "spellings/shares.json").read_text())
+    old = SAVED / f"spellings/{name}.model"
+    nt.load_model(old).save(tmp_path / "again")
+    (tmp_path / "new.txt").write_text("\n".join(saved["texts"]), "utf-8")
+    for path in (old, tmp_path / "again"):
+        assert_allclose(nt.load_model(path).transform(saved["texts"]), saved[name], atol=1e-5)
+        with pytest.raises(SystemExit, match="0"):
+            main(["transform", str(path), str(tmp_path / "new.txt"), "--json"])
+        assert_allclose(json.loads(capsys.readouterr().out)["shares"], saved[name], atol=1e-5)
 
 
 def test_every_method_has_a_saved_model():

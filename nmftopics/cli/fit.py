@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from .options import AsJson, Filtering, Jobs, Reading, Seed, given, grouped, parse_settings
-from .outputs import check_outputs
-from .printing import print_json, table, top_words
+from .outputs import check_outputs, corpus_files
+from .printing import print_json, printable, table, top_words
 
 
 @grouped
@@ -71,7 +71,7 @@ def fit(
     """
     if holdout is not None and not 0 < holdout < 1:
         raise ValueError(f"--holdout is a share between 0 and 1, such as 0.2; got {holdout:g}")
-    check_outputs([out, checkpoint], files)
+    check_outputs([out, checkpoint], corpus_files(files, reading, filtering))
     if len(files) > 1 or scheduler is not None or shards or method == _SHARDED:
         other = None if method == _SHARDED else method
         for flag, value in {"method": other, "holdout": holdout, "checkpoint": checkpoint}.items():
@@ -88,8 +88,9 @@ def fit(
         model, facts = fit_shards(files, shards, given(reading) | given(filtering), known)
         if out:
             model.save(out)
+        facts["stop_lists"] = _stop_lists(model.tokenizer_, filtering)
         if not as_json:
-            print(_READ.format(**facts))
+            print(_reading(facts))
         facts |= _model_facts(model, _SHARDED, False, out) | _topics(model, model.shares_, words)
         return (print_json if as_json else _print)(facts)
     method = method or "topic_model"
@@ -108,9 +109,9 @@ def fit(
     test, train = (None, whole) if holdout is None else whole.split(holdout, seed)
     if test is not None and not test.counts.nnz:
         raise ValueError(f"--holdout {holdout:g} keeps out only empty documents; raise it")
-    facts = _corpus_facts(whole)
+    facts = _corpus_facts(whole) | {"stop_lists": _stop_lists(whole.tokenizer, filtering)}
     if not as_json:
-        print(_READ.format(**facts), flush=True)
+        print(_reading(facts), flush=True)
 
     chosen = getattr(model, "n_components", None) == "auto"
     if chosen and type(model)().n_components != "auto":
@@ -149,12 +150,35 @@ def _corpus_facts(corpus: Any) -> dict[str, Any]:
         "tokens": int(corpus.lengths.sum()),
         "empty_documents": int((corpus.lengths == 0).sum()),
         "dropped_terms": corpus.dropped_terms,
+        "dropped_words": corpus.dropped_words,
     }
 
 
+def _stop_lists(tokenizer: Any, filtering: Filtering) -> list[str]:
+    """Return the languages or the file whose stop words were removed."""
+    asked = filtering.stop_words or "auto"
+    if tokenizer and (tokenizer.lists or asked.lower() == "auto"):
+        return tokenizer.lists
+    return [] if asked.lower() in ("auto", "none") else [asked]
+
+
+def _reading(facts: dict[str, Any]) -> str:
+    lines = [_READ.format(**facts)]
+    if facts["stop_lists"] or facts["dropped_words"]:
+        lines.append(f"Stop list: {', '.join(facts['stop_lists']) or 'none'}.")
+    if facts["dropped_words"]:
+        lines[-1] += f" Commonest words removed: {printable(' '.join(facts['dropped_words']))}"
+    return "\n".join(lines)
+
+
 def _model_facts(model: Any, method: str, chosen: bool, out: Path | None) -> dict[str, Any]:
-    saved = str(out) if out else None
-    return {"method": method, "n_components": model.n_components_, "chosen": chosen, "model": saved}
+    return {
+        "method": method,
+        "n_components": model.n_components_,
+        "chosen": chosen,
+        "converged": getattr(model, "converged_", None),  # None for a method that does not iterate
+        "model": str(out) if out else None,
+    }
 
 
 def _topics(model: Any, shares: Any, words: int) -> dict[str, Any]:
@@ -183,7 +207,7 @@ def _estimator(method: str, r: int | None, seed: int, settings: dict[str, Any]) 
 def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
     """Return the default method's choice, for a method that cannot choose."""
     from ..core.progress import progress
-    from ..recovery.base import own_threads
+    from ..core.threads import own_threads
     from ..recovery.gibbs.layout import check_limits
     from ..recovery.topic_model.selection import Selection
 
@@ -197,7 +221,10 @@ def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
 def _print(facts: dict[str, Any]) -> None:
     note = " (their number was chosen; -r sets it)" * facts["chosen"]
     kind = "topics" if "topics" in facts else "dimensions"
-    print(f"Fitted {facts['n_components']:,} {kind} with {facts['method']}{note}.\n")
+    print(f"Fitted {facts['n_components']:,} {kind} with {facts['method']}{note}.")
+    if facts["converged"] is not None and not facts["converged"]:
+        print("The fit did not converge: it reached its limit on iterations first.")
+    print()
     rows = [
         (topic["topic"], f"{topic['share']:.1%}", " ".join(map(str, topic["characteristic"])))
         for topic in facts.get("topics", ())

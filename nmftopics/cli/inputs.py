@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..core.alignment import aligned
 from ..core.archive import kind_of
 from ..core.corpus import Corpus
+from ..core.readonly import read_only
 from ..core.synthetic import SyntheticCorpus
 from ..core.text import Tokenizer
 from ..io import read
@@ -62,7 +63,7 @@ def read_in_terms(
 
 def is_text(path: Path, reading: Reading) -> bool:
     """Tell whether the corpus is texts that have yet to be counted."""
-    return not kind_of(path) and read.holds_text(path, reading.format)
+    return not kind_of(path) and read.holds_text(path, **given(reading))
 
 
 def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) -> Documents:
@@ -75,9 +76,11 @@ def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) 
                 "to match them by word, both need a vocabulary"
             )
         return documents
-    known, counted = set(words), zip(corpus.vocabulary, corpus.frequencies.tolist(), strict=True)
-    unknown = Counter({word: count for word, count in counted if count and word not in known})
-    counts = aligned(corpus, words, d, "the model")
+    unknown = Counter[str]()
+    try:
+        counts = aligned(corpus, words, d, "the topics", unknown)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
     return Documents(Corpus(counts, words, corpus.ids, corpus.labels), truth, unknown)
 
 
@@ -87,6 +90,7 @@ def _count_texts(
     if words is None:
         raise ValueError(f"{path} holds text, but the topics have no words to match it with")
     found, unknown = read.read_texts(path, **given(reading)), Counter[str]()
-    corpus = Corpus(tokenizer.count(found.texts, words, unknown), words, found.ids, found.labels)
+    counts = read_only(tokenizer.count(found.texts, words, unknown))
+    corpus = Corpus(counts, words, found.ids, found.labels)
     corpus.tokenizer = tokenizer
     return Documents(corpus, None, unknown)

@@ -20,7 +20,7 @@ from .. import __version__
 from . import checks
 from .text import Tokenizer
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "nmftopics.json"
 _NAME_AT = 30  # where a zip file has the name of its first member
 # What zipfile, json, NumPy and our own readers raise for bytes that are not what they should be.
@@ -54,7 +54,13 @@ def read_archive(path: Path, kind: str, build: Callable[[Any], Any] = dict) -> A
         raise ValueError(f"{path} is not a {kind} saved by nmftopics{instead}")
     with _damage_named(path), zipfile.ZipFile(path) as archive:
         checks.fits_in_memory("it", sum(member.file_size for member in archive.infolist()))
-        return build(_decode(json.loads(archive.read(MANIFEST))["content"], archive))
+        manifest = json.loads(archive.read(MANIFEST))
+        content = _decode(manifest["content"], archive, manifest["version"])
+        if kind == "model" and manifest["version"] == 1 and content["fitted"].get("vocabulary_"):
+            # A model of counts had no tokeniser, and took that version's plain one for new texts.
+            fitted = content["fitted"]
+            fitted["tokenizer_"] = fitted.get("tokenizer_") or Tokenizer(version=1)
+        return build(content)
 
 
 def kind_of(path: Path) -> str | None:
@@ -68,10 +74,10 @@ def kind_of(path: Path) -> str | None:
     with _damage_named(path), zipfile.ZipFile(path) as archive:
         manifest = json.loads(archive.read(MANIFEST))
         version, kind = manifest["version"], manifest.get("kind")
-    if version != VERSION:
+    if version not in range(1, VERSION + 1):
         raise ValueError(
             f"{path} has format version {version!r}, and nmftopics {__version__} reads only "
-            f"version {VERSION}; upgrade nmftopics"
+            f"versions 1 to {VERSION}; upgrade nmftopics"
         )
     return kind
 
@@ -109,7 +115,7 @@ def storable(value: Any) -> bool:
     return True
 
 
-def _decode(tree: Any, archive: zipfile.ZipFile) -> Any:
+def _decode(tree: Any, archive: zipfile.ZipFile, version: int) -> Any:
     arrays: dict[str, np.ndarray] = {}
 
     def array(name: str) -> np.ndarray:
@@ -125,7 +131,7 @@ def _decode(tree: Any, archive: zipfile.ZipFile) -> Any:
         "dict": lambda data: {name: walk(item) for name, item in data.items()},
         "float": float,
         "objects": lambda data: np.array(walk(data), dtype=object),
-        "tokenizer": lambda data: Tokenizer(**walk(data)),
+        "tokenizer": lambda data: Tokenizer(**{"version": version} | walk(data)),
         "tuple": lambda data: tuple(walk(data)),
     }
 

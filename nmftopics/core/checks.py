@@ -11,6 +11,7 @@ import psutil
 from scipy import sparse
 
 SUM_TOLERANCE = 1e-4  # allows for float32 and for rounding in text files
+PANDAS_NA = 'pandas reads an empty cell, "NA" or "null" as one, unless keep_default_na=False'
 _MEMORY = psutil.virtual_memory().total
 
 
@@ -47,6 +48,27 @@ def choice(name: str, value: Any, options: Iterable[str]) -> str:
 def is_auto(name: str, value: Any) -> bool:
     """Tell whether a setting is "auto", refusing any other string."""
     return isinstance(value, str) and bool(choice(name, value, ["auto"]))
+
+
+def is_missing(value: Any) -> bool:
+    """Tell whether a value is None, NaN, or pandas' NA or NaT."""
+    return type(value).__name__ in ("NoneType", "NAType", "NaTType") or (
+        isinstance(value, Real) and math.isnan(value)
+    )
+
+
+def strings(name: str, values: Any) -> list[str]:
+    """Check for an iterable of strings."""
+    # Iterating over a table or a dict would quietly give its keys.
+    keyed = isinstance(values, dict) or hasattr(values, "columns")
+    if keyed or isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} must be a list of strings; got one {type(values).__name__}")
+    values = list(values)
+    for j, value in enumerate(values):
+        if not isinstance(value, str):
+            missing = f", a missing value. {PANDAS_NA}" * is_missing(value)
+            raise ValueError(f"{name} must be strings, but item {j} is {value!r:.40}{missing}")
+    return values
 
 
 def floats(name: str, value: Any) -> np.ndarray:

@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,15 @@ from scipy import sparse
 from . import checks
 from .counts import as_counts, as_weights
 from .random import resolve_seed, stream
-from .text import Tokenizer, learn
+from .readonly import PARTS, ReadOnlyList, read_only
+from .text import Tokenizer
+from .vocabulary import Asked, learn
 
 
 class Corpus:
     """Whole counts of d terms in n documents.
+
+    It keeps its own copy of the counts. Its arrays, its vocabulary and its ids are read-only.
 
     Parameters
     ----------
@@ -32,11 +37,15 @@ class Corpus:
     tokenizer : Tokenizer or None
         The settings that made the counts, if they came from texts.
     dropped_terms : int
-        The distinct words of those texts that stop words and frequency limits left out.
+        The number of distinct words that stop words and frequency limits left out.
+    dropped_words : list of str
+        Up to 20 of the words that they removed, those that lost the most tokens first.
     """
 
     tokenizer: Tokenizer | None = None
     dropped_terms: int = 0
+    dropped_words: list[str] = ReadOnlyList()
+    numbered = False  # the counts came as a table whose columns are named by integers
     _checked = staticmethod(as_counts)
 
     def __init__(
@@ -46,14 +55,16 @@ class Corpus:
         ids: Iterable[Any] | None = None,
         labels: Any = None,
     ) -> None:
-        self.counts = self._checked("counts", counts)
+        self._counts = _owned(self._checked("counts", counts), counts)
         if hasattr(counts, "columns"):
-            if vocabulary is None and all(isinstance(word, str) for word in counts.columns):
-                vocabulary = counts.columns
+            if vocabulary is None:
+                names = list(counts.columns)
+                self.numbered = all(isinstance(name, Integral) for name in names)
+                vocabulary = None if names == list(range(len(names))) else names
             ids = getattr(counts, "index", None) if ids is None else ids
         n, d = self.counts.shape
         self.vocabulary = None if vocabulary is None else checked_vocabulary(vocabulary, d)
-        self.ids = None if ids is None else list(ids)
+        self.ids = None if ids is None else ReadOnlyList(ids)
         if self.ids is not None and len(self.ids) != n:
             raise ValueError(f"ids has {len(self.ids):,} entries, but there are {n:,} documents")
         self.labels = None if labels is None else np.array(labels)
@@ -79,7 +90,7 @@ class Corpus:
         X.data = np.rint(exact)
         if np.any(np.abs(exact - X.data) > 1e-5 * exact + 1e-3) or not X.data.all():
             raise ValueError("A times m must be whole counts; m is not the documents' length")
-        return cls(X, vocabulary, ids)
+        return cls(read_only(X), vocabulary, ids)
 
     @classmethod
     def from_texts(
@@ -92,26 +103,47 @@ class Corpus:
         *,
         max_df: float | str = "auto",
     ) -> "Corpus":
-        """Count the words of each text, as `Tokenizer` says. A text left empty keeps its row.
+        """Count the words of each text. A text left empty keeps its row.
 
         Parameters
         ----------
-        stop_words : "auto", a language such as "german" or "de", words, or None (also "none")
-            "auto" takes the list of each language that the texts are evidently in.
-        min_df, max_df : the fewest documents, and the largest share of them, that may hold a word
-            From 50 documents and 500 words up, "auto" drops words that are in one document, and
-            (unless the stop words are your own, or none) words that are in over a fifth of the
-            documents, if those hold over half of the tokens.
+        texts : n strings
+        ids, labels : n names and n classes, optional
+        stop_words : "auto", a language such as "german" or "de", entries, or None (also "none")
+            With "auto", the default, each document loses the function words of its own language.
+        min_df : int or "auto"
+            The fewest documents that must hold a word. "auto", the default, is 2 from 50 documents
+            and 500 distinct words up, and 1 below.
+        max_df : float or "auto"
+            The largest share of the documents that may hold a word. The default sets no limit.
+
+        Returns
+        -------
+        Corpus
+            Its vocabulary is sorted, and its `tokenizer` has the settings that were in force.
         """
-        found = learn(texts, stop_words, min_df, max_df)
-        corpus = cls(found.counts, found.vocabulary, ids, labels)
-        corpus.tokenizer, corpus.dropped_terms = found.tokenizer, found.dropped_terms
-        return corpus
+        return cls._learned(texts, Asked.of(stop_words, min_df, max_df), ids, labels)
+
+    @classmethod
+    def _learned(cls, texts: Iterable[str], asked: Asked, ids: Any, labels: Any = None) -> "Corpus":
+        counts, vocabulary, choice = learn(texts, asked)
+        return cls(read_only(counts), vocabulary, ids, labels)._filtered_as(choice)
+
+    def _filtered_as(self, other: Any) -> "Corpus":
+        """Take over the record of how another corpus's words were chosen."""
+        self.tokenizer = other.tokenizer
+        self.dropped_terms, self.dropped_words = other.dropped_terms, other.dropped_words
+        return self
+
+    @property
+    def counts(self) -> sparse.csr_array:
+        """X: sparse, n × d."""
+        return self._counts
 
     @cached_property
     def lengths(self) -> np.ndarray:
         """The tokens in each document: m_j."""
-        return _row_sums(self.counts)
+        return read_only(_row_sums(self.counts))
 
     @cached_property
     def frequencies(self) -> np.ndarray:
@@ -120,7 +152,7 @@ class Corpus:
         for at in range(0, self.counts.nnz, _PIECE):
             piece = slice(at, at + _PIECE)
             np.add.at(totals, self.counts.indices[piece], self.counts.data[piece].astype(np.int64))
-        return totals
+        return read_only(totals)
 
     @cached_property
     def fingerprint(self) -> int:
@@ -140,7 +172,7 @@ class Corpus:
         """The observed frequencies, d × n. An empty document is a column of zeros."""
         X = self.counts
         data = X.data / np.repeat(self.lengths, np.diff(X.indptr))
-        return sparse.csc_array((data, X.indices.copy(), X.indptr.copy()), shape=X.shape[::-1])
+        return read_only(sparse.csc_array((data, X.indices, X.indptr), shape=X.shape[::-1]))
 
     def split(self, fraction: float, seed: int | None = 0) -> tuple["Corpus", "Corpus"]:
         """Return a random `fraction` of the documents, and the rest. Both keep their order."""
@@ -156,9 +188,9 @@ class Corpus:
         rows = np.atleast_1d(np.arange(len(self))[documents])
         ids = None if self.ids is None else [self.ids[j] for j in rows]
         labels = None if self.labels is None else self.labels[rows]
-        part = type(self)(self.counts[rows], self.vocabulary, ids, labels)
-        part.tokenizer, part.dropped_terms = self.tokenizer, self.dropped_terms
-        return part
+        part = type(self)(read_only(self.counts[rows]), self.vocabulary, ids, labels)
+        part.numbered = self.numbered
+        return part._filtered_as(self)
 
     def __len__(self) -> int:
         return self.counts.shape[0]
@@ -168,7 +200,16 @@ class Corpus:
         return f"Corpus({n:,} documents, {d:,} terms, {self.lengths.sum():,} tokens)"
 
 
-_PIECE = 2**18  # sums widen counts to 64 bits; doing so in pieces avoids a copy of the corpus
+_PIECE = 2**14  # sums widen counts to 64 bits; doing so in pieces avoids a copy of the corpus
+
+
+def _owned(X: sparse.csr_array, given: Any) -> sparse.csr_array:
+    """Return X read-only, with a copy of each array that the caller can still write to."""
+    for part in PARTS if sparse.issparse(given) and given.format == "csr" else ():
+        ours, theirs = getattr(X, part), getattr(given, part)
+        if theirs.flags.writeable and np.may_share_memory(ours, theirs):
+            setattr(X, part, ours.copy())
+    return read_only(X)
 
 
 def _row_sums(X: sparse.csr_array) -> np.ndarray:
@@ -184,7 +225,11 @@ def _row_sums(X: sparse.csr_array) -> np.ndarray:
 
 def checked_vocabulary(vocabulary: Iterable[str], d: int) -> list[str]:
     """Check for d distinct words: documents are matched to a model by word."""
-    words = [str(word) for word in vocabulary]
+    words = list(vocabulary)
+    for i, word in enumerate(words):
+        if not isinstance(word, str) and checks.is_missing(word):
+            raise ValueError(f"word {i} of the vocabulary is a missing value. {checks.PANDAS_NA}")
+    words = ReadOnlyList(map(str, words))
     if len(words) != d:
         raise ValueError(f"vocabulary has {len(words):,} words, but there are {d:,} terms")
     if len(set(words)) < d:

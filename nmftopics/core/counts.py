@@ -13,17 +13,13 @@ MAX_SIDE = 2**31 - 1
 MAX_COUNT = 2**53
 BLOCK = 2**22  # numbers in one of `row_blocks`
 A_FOR_X = "wrap it with Corpus.from_term_document(A, m)"
+_missing = np.frompyfunc(checks.is_missing, 1, 1)
 
 
 def as_weights(name: str, value: Any) -> sparse.csr_array:
     """Return a finite, nonnegative matrix in canonical CSR form, leaving `value` as it was."""
     if not sparse.issparse(value):
-        try:
-            value = np.asarray(value)
-            if value.dtype in (object, np.float16):
-                value = value.astype(np.float64)
-        except ValueError as error:
-            raise ValueError(f"{name} must be a matrix of numbers: {error}") from None
+        value = _dense(name, value)
     if value.dtype.kind == "c":
         raise ValueError(f"Complex data not supported in {name}")
     if value.dtype.kind not in "biuf":
@@ -44,8 +40,8 @@ def as_weights(name: str, value: Any) -> sparse.csr_array:
             f"Negative values in data: {name} has a negative entry{_where(X, X.data < 0)}"
         )
     index = np.int32 if X.nnz <= MAX_SIDE else np.int64
-    # One layout and writable arrays, so that each kernel compiles once.
-    X.indices, X.indptr = (np.require(a, index, ["C", "W"]) for a in (X.indices, X.indptr))
+    # One layout, so that each kernel compiles once.
+    X.indices, X.indptr = (np.require(a, index, "C") for a in (X.indices, X.indptr))
     return X
 
 
@@ -65,7 +61,7 @@ def as_counts(name: str, value: Any) -> sparse.csr_array:
     largest = X.data.max(initial=0).item()
     if largest > MAX_SIDE and X.data.sum(dtype=np.float64) > MAX_COUNT:
         raise ValueError(f"{name} holds more than the limit of 2**53 tokens")
-    X.data = np.require(X.data, np.int32 if largest <= MAX_SIDE else np.int64, ["C", "W"])
+    X.data = np.require(X.data, np.int32 if largest <= MAX_SIDE else np.int64, "C")
     return X
 
 
@@ -84,6 +80,21 @@ def row_blocks(X: sparse.csr_array, width: int) -> Iterator[tuple[slice, sparse.
     runs = spans(work, 1 + work[-1] // BLOCK)
     for rows in runs:
         yield rows, X[rows] if len(runs) > 1 else X
+
+
+def _dense(name: str, value: Any) -> np.ndarray:
+    """Return an array, with numbers in place of objects. A gap is named by its row and column."""
+    try:
+        cells = np.asarray(value)
+        test = {"f": np.isnan, "O": _missing}.get(cells.dtype.kind)
+        if not (test and cells.ndim and (gaps := test(cells).astype(bool, copy=False)).any()):
+            return cells.astype(np.float64) if cells.dtype in (object, np.float16) else cells
+    except ValueError as error:
+        raise ValueError(f"{name} must be a matrix of numbers: {error}") from None
+    axes = getattr(value, "axes", None) or map(range, cells.shape)  # a table's own names
+    at = zip(("row", "column"), axes, np.argwhere(gaps)[0], strict=False)
+    where = ", ".join(f"{side} {names[i]}" for side, names, i in at)
+    raise ValueError(f"{name} contains NaN or NA, a missing value, in {where}")
 
 
 def _check_shape(name: str, shape: tuple[int, int]) -> None:

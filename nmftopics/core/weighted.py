@@ -4,10 +4,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from . import checks
 from .corpus import Corpus
 from .counts import MAX_COUNT, as_weights, columns_sum_to_one
+from .readonly import read_only
 
 LIGHTEST = 1e-6  # the least mean weight: fold-in works in float32
 
@@ -24,18 +26,23 @@ class Weighted(Corpus):
     @cached_property
     def lengths(self) -> np.ndarray:
         """The weight of each document."""
-        return self.counts.sum(axis=1)
+        return read_only(self.counts.sum(axis=1))
 
     @cached_property
     def frequencies(self) -> np.ndarray:
         """The weight of each term."""
-        return self.counts.sum(axis=0)
+        return read_only(self.counts.sum(axis=0))
 
 
 def as_corpus(X: Any, fractions: bool = False) -> Corpus:
-    """Return X as a Corpus, or as a Weighted if it holds fractions and they are allowed."""
+    """Return X as a Corpus, or as a Weighted if it holds fractions and they are allowed.
+
+    It may share X's memory, so it is for use within one call.
+    """
     if isinstance(X, Corpus):
         return X
+    if sparse.issparse(X) and X.format == "csr":
+        X = read_only(X)
     if fractions:
         W = as_weights("counts", X)
         # Corpus refuses what looks like A, and says why.

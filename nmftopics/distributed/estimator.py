@@ -14,7 +14,7 @@ from ..core.fold_in import fold_in
 from ..core.progress import progress
 from ..core.random import resolve_seed, stream
 from ..core.threads import Workers
-from ..recovery.base import TopicEstimator, own_threads
+from ..recovery.base import TopicEstimator
 from ..recovery.dirichlet import LARGEST, SMALLEST
 from ..recovery.gibbs.estimator import LEARN_EVERY, LEARN_FROM_RANDOM
 from ..recovery.gibbs.readout import Average
@@ -71,7 +71,8 @@ class DistributedLDA(TopicEstimator):
     shares_ : ndarray of r numbers
         Each topic's share of the tokens.
     census_ : dict
-        The numbers of `documents`, `terms`, `tokens`, `empty_documents` and `dropped_terms`.
+        The numbers of `documents`, `terms`, `tokens`, `empty_documents` and `dropped_terms`,
+        and the commonest `dropped_words`.
     n_iter_, n_shards_ : int
     excess_, converged_, n_repairs_
         With `max_iter="auto"`: as for `TopicModel`.
@@ -115,11 +116,21 @@ class DistributedLDA(TopicEstimator):
                 f"n_shards={self.n_shards!r}, but X has {X.n_shards:,}; give it to "
                 f"{type(X).__name__} instead"
             )
-        with own_threads(self.n_jobs) as workers:
+        with self._fitting() as workers:
             terms = self._fit_shards(X, workers, self.keep_mixtures)
-        self.vocabulary_, self.tokenizer_ = terms.vocabulary, terms.tokenizer
-        self.fingerprint_ = None
+            self._keep_terms(terms.vocabulary, terms.tokenizer, None)
         return self
+
+    def __sklearn_clone__(self) -> Self:
+        """A clone shares the client, which cannot be copied."""
+        plain = copy.copy(self).set_params(scheduler=None)
+        return TopicEstimator.__sklearn_clone__(plain).set_params(scheduler=self.scheduler)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A client is pickled as its scheduler's address."""
+        address = getattr(getattr(self.scheduler, "scheduler", None), "address", None)
+        connection = hasattr(self.scheduler, "get_executor")
+        return super().__getstate__() | {"scheduler": address if connection else self.scheduler}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, without `scheduler`: a file must not pick a host."""

@@ -17,6 +17,7 @@ from ..core.corpus import Corpus
 from ..core.functions import check_call
 from ..core.random import key, resolve_seed
 from ..core.synthetic import SyntheticCorpus
+from ..core.weighted import as_corpus
 from ..generators.families import draw_B, realise, resolve
 from ..generators.process import check_size
 from ..generators.settings import Settings
@@ -92,7 +93,7 @@ class FileShards(Shards):
     def sources(self) -> list[Source]:
         parts = self.n_shards // len(self.paths)
         return [
-            partial(_read, path, self._options, part, parts)
+            partial(_read, path, self._options, self._filters.for_one_file(), part, parts)
             for path in self.paths
             for part in range(parts)
         ]
@@ -170,17 +171,22 @@ def _absolute(path: File) -> Path:
 
 
 def _held(counts: Any, threads: int) -> Corpus:
-    return Corpus(counts)
+    return as_corpus(counts)
 
 
 def _drawn(recipe: Settings, B_seed: int, seed: int, threads: int) -> Corpus:
     return realise(recipe, B_seed, seed, False, threads).corpus
 
 
-def _read(path: Path, options: dict[str, Any], part: int, parts: int, threads: int) -> Corpus:
-    if holds_text(path, options.get("format")):  # every word, until all files have been seen
-        options = options | {"stop_words": None, "min_df": 1, "max_df": 1}
-    corpus = read_corpus(path, **options)
+def _read(
+    path: Path,
+    options: dict[str, Any],
+    for_text: dict[str, Any],
+    part: int,
+    parts: int,
+    threads: int,
+) -> Corpus:
+    corpus = read_corpus(path, **options | (for_text if holds_text(path, **options) else {}))
     if len(corpus) < parts:
         raise ValueError(f"{path} has too few documents for {parts:,} shards: {len(corpus):,}")
     return corpus if parts == 1 else corpus[cut(corpus, parts)[part]]

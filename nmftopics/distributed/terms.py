@@ -1,14 +1,20 @@
 """Bring all shards to the same terms: those that the corpus would have if it were one file."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ..core.alignment import aligned
 from ..core.corpus import Corpus
-from ..core.text import Tokenizer, Usage, asked_for, choose_words
+from ..core.languages import words_by_language
+from ..core.text import Tokenizer
+from ..core.vocabulary import Asked, Usage, choose_words, commonest
+from ..core.weighted import as_corpus
+from ..core.words import merged
 from ..io.files import option
 from ..io.filters import kept_terms, stop_words_of
 from ..recovery.gibbs.layout import MAX_TOKENS, check_limits
@@ -23,9 +29,10 @@ class Terms:
     """
 
     words: list[str] | None = None
-    kept: np.ndarray | None = None
-    dropped: int = 0
     tokenizer: Tokenizer | None = None
+    kept: np.ndarray | None = None
+    dropped_terms: int = 0
+    dropped_words: list[str] = field(default_factory=list)
 
     @property
     def vocabulary(self) -> list[str] | None:
@@ -42,21 +49,25 @@ class Filters(dict[str, Any]):
     def taken_from(cls, options: dict[str, Any]) -> "Filters":
         """Take them out of the options of `read_corpus`, and check them."""
         given = {name: options.pop(name, "auto") for name in ("stop_words", "min_df", "max_df")}
-        given["stop_words"] = words = stop_words_of(given["stop_words"])
-        asked = asked_for(**given)
-        if not (words is None or asked.named):
-            given["stop_words"] = asked.tokenizer.stop_words  # an iterator would be spent
+        words = stop_words_of(given["stop_words"])
+        # An iterator would be spent.
+        given["stop_words"] = words if words is None or isinstance(words, str) else tuple(words)
+        Asked.of(**given)
         return cls({k: v for k, v in given.items() if not (isinstance(v, str) and v == "auto")})
+
+    def for_one_file(self) -> dict[str, Any]:
+        """Return filters for texts that keep every word, until all files have been seen."""
+        return {"stop_words": Asked.of(**self).tokenizer.phrases, "min_df": 1, "max_df": 1}
 
 
 class _Survey(NamedTuple):
     words: list[str] | None
-    usage: Usage
+    frequencies: np.ndarray
     is_text: bool
 
     def __str__(self) -> str:
         if self.words is None:
-            return f"{len(self.usage.documents):,} terms and no vocabulary"
+            return f"{len(self.frequencies):,} terms and no vocabulary"
         return "text" if self.is_text else "counts with a vocabulary"
 
 
@@ -71,27 +82,37 @@ def agree_on_terms(pool: Pool, paths: list[Path], filters: Filters) -> Terms:
                 "matched. Give all as text, or all as counts with a vocabulary: beside each file, "
                 f"or one for all in {option('vocabulary')}"
             )
+    every = [word for other in surveys for word in other.words or ()]
+    if first.is_text:
+        words, _ = merged(every, np.concatenate([other.frequencies for other in surveys]))
+        asked = Asked.of(**filters)
+        asked = asked.for_languages(_spoken(pool)) if asked.auto_stop else asked
+        return Terms(words, *choose_words(words, _usage(pool, words, asked.tokenizer), asked))
     if any(other.words != words for other in surveys):
-        words = sorted(set().union(*(other.words or () for other in surveys)))
-    place = {word: i for i, word in enumerate(words or ())}
-    sums = np.zeros((3, len(words or first.usage.documents)), np.int64)
-    for other in surveys:
-        at = slice(None) if other.words is None else [place[word] for word in other.words]
-        sums[:, at] += np.array(other.usage[:3])
-    usage = Usage._make([*sums, sum(other.usage.n for other in surveys)])
-    tokenizer = None
-    if first.is_text and words:
-        tokenizer, kept = choose_words(words, usage, asked_for(**filters))
-    elif filters:
-        kept = np.flatnonzero(kept_terms(paths[0], words, usage.documents, usage.n, **filters))
-    else:
+        words = sorted(set(every))
+    if not filters:
         return Terms(words)
-    return Terms(words, kept, sums.shape[1] - len(kept), tokenizer)
+    usage = _usage(pool, words, None)
+    keep = kept_terms(paths[0], words, usage.documents, usage.n, **filters)
+    dropped = commonest(words, usage.tokens * ~keep) if words else []
+    return Terms(words, None, np.flatnonzero(keep), int(np.sum(~keep)), dropped)
 
 
-def adopt(pool: Pool, terms: Terms) -> tuple[np.ndarray, dict[str, int]]:
+def _spoken(pool: Pool) -> dict[str, Counter[str]]:
+    spoken: dict[str, Counter[str]] = defaultdict(Counter)
+    for reply in pool.ask(_words_by_language):
+        for code, uses in reply.items():
+            spoken[code].update(uses)
+    return spoken
+
+
+def _usage(pool: Pool, words: list[str] | None, tokenizer: Tokenizer | None) -> Usage:
+    return Usage._make(map(sum, zip(*pool.ask(_own_usage, words, tokenizer), strict=True)))
+
+
+def adopt(pool: Pool, terms: Terms) -> tuple[np.ndarray, dict[str, Any]]:
     """Bring the shards into these terms. Return the terms' frequencies, and a census."""
-    replies = pool.apply(_adopt, terms.words, terms.kept, lasting=True)
+    replies = pool.apply(_adopt, terms.words, terms.tokenizer, terms.kept, lasting=True)
     frequencies, documents, empty, _ = (np.sum(x, axis=0) for x in zip(*replies, strict=True))
     if not frequencies.any():
         raise ValueError("the corpus is empty: none of its documents has a token")
@@ -105,18 +126,37 @@ def adopt(pool: Pool, terms: Terms) -> tuple[np.ndarray, dict[str, int]]:
         "terms": len(frequencies),
         "tokens": int(frequencies.sum()),
         "empty_documents": int(empty),
-        "dropped_terms": terms.dropped,
+        "dropped_terms": terms.dropped_terms,
+        "dropped_words": terms.dropped_words,
     }
 
 
 def _survey(shard: Shard) -> _Survey:
     corpus = shard.corpus
-    return _Survey(corpus.vocabulary, Usage.of(corpus.counts), corpus.tokenizer is not None)
+    return _Survey(corpus.vocabulary, corpus.frequencies, corpus.tokenizer is not None)
 
 
-def _adopt(shard: Shard, words: list[str] | None, kept: np.ndarray | None) -> tuple[Any, ...]:
-    X = aligned(shard.corpus, words, len(words), "the corpus") if words else shard.corpus.counts
-    corpus = shard.corpus = Corpus(X if kept is None else X[:, kept])
+def _words_by_language(shard: Shard) -> dict[str, Counter[str]]:
+    return words_by_language(shard.corpus.counts, shard.corpus.vocabulary or ())
+
+
+def _own_usage(shard: Shard, words: list[str] | None, tokenizer: Tokenizer | None) -> Usage:
+    return Usage.of(*_counts(shard.corpus, words, tokenizer))
+
+
+def _counts(
+    corpus: Corpus, words: list[str] | None, tokenizer: Tokenizer | None
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Return a shard's counts of all shards' words, with its stop words and without."""
+    X = aligned(corpus, words, len(words), "the corpus") if words else corpus.counts
+    return X, tokenizer.without_stop_words(X, words) if tokenizer and words else X
+
+
+def _adopt(
+    shard: Shard, words: list[str] | None, tokenizer: Tokenizer | None, kept: np.ndarray | None
+) -> tuple[Any, ...]:
+    _, X = _counts(shard.corpus, words, tokenizer)
+    corpus = shard.corpus = as_corpus(X if kept is None else X[:, kept])
     try:
         check_limits(corpus)
     except ValueError as error:

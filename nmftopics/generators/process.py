@@ -10,6 +10,7 @@ from ..core.corpus import Corpus
 from ..core.counts import MAX_SIDE
 from ..core.progress import progress
 from ..core.random import key, resolve_seed
+from ..core.readonly import read_only
 from ..core.synthetic import SyntheticCorpus, sole_support
 from ..core.threads import Workers, even_spans, spans
 from .kernels import SLOT, draw_documents, fill_alias_table
@@ -138,4 +139,4 @@ def draw_corpus(
     indices.resize(filled, refcheck=False)
     data.resize(filled, refcheck=False)
     X = sparse.csr_array((data, indices, np.cumsum(sizes, dtype=index)), shape=(n, d))
-    return Corpus(X), assignments if keep_topics else None
+    return Corpus(read_only(X)), assignments if keep_topics else None

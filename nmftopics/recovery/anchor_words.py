@@ -14,7 +14,7 @@ from ..core.fold_in import fold_in
 from ..core.progress import progress
 from ..core.random import resolve_seed
 from ..core.threads import Workers, even_spans
-from .base import TopicEstimator, check_outputs_fit, own_threads
+from .base import TopicEstimator, check_outputs_fit
 from .cooccurrence import Cooccurrence, GivenCooccurrence, Spectrum, spectrum
 from .rectify import alternating_projection, enn
 from .shrinkage import sampling_noise, shrink
@@ -84,10 +84,10 @@ class AnchorWords(TopicEstimator):
 
     def fit_cooccurrence(self, Q: Any) -> Self:
         """Fit to a d × d co-occurrence matrix. With no documents, `C_` has no columns."""
-        with own_threads(self.n_jobs) as workers:
+        with self._fitting() as workers:
             self._factorise(GivenCooccurrence(Q), workers)
-        self.C_ = np.zeros((self.n_components_, 0))
-        self.vocabulary_ = self.tokenizer_ = self.fingerprint_ = None
+            self.C_ = np.zeros((self.n_components_, 0))
+            self._keep_terms(None, None, None)
         return self
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:

@@ -2,9 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,28 +13,19 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from ..core import checks
-from ..core.alignment import aligned, as_texts
+from ..core.alignment import aligned, as_texts, warn_if_many
 from ..core.corpus import Corpus
 from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
+from ..core.readonly import ReadOnlyList
 from ..core.text import Tokenizer
-from ..core.threads import Workers
+from ..core.threads import Workers, own_threads
 from ..core.weighted import as_corpus
 from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
 from .storage import write_model
-
-_libraries = cache(ThreadpoolController)
-
-
-@contextmanager
-def own_threads(n_jobs: int | None) -> Iterator[Workers]:
-    """Give a pool of workers and hold BLAS to one thread, since its bits depend on the count."""
-    with _libraries().limit(limits=1), Workers(n_jobs) as workers:
-        yield workers
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
@@ -63,12 +54,34 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             and columns_sum_to_one(corpus.counts)
         ):
             raise ValueError(f"the columns of X sum to 1, so it looks like A; {A_FOR_X}")
-        with own_threads(self.n_jobs) as workers:
+        with self._fitting() as workers:
             method(corpus, workers)
-        self.vocabulary_ = corpus.vocabulary
-        self.tokenizer_ = corpus.tokenizer
-        self.fingerprint_ = corpus.fingerprint
+            self._keep_terms(corpus.vocabulary, corpus.tokenizer, corpus.fingerprint)
         return self
+
+    @contextmanager
+    def _fitting(self) -> Iterator[Workers]:
+        """Give the threads for a fit. If it fails or is interrupted, the model stays as it was."""
+        before = dict(vars(self))
+        try:
+            with own_threads(self.n_jobs) as workers:
+                yield workers
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _keep_terms(
+        self, words: list[str] | None, tokenizer: Tokenizer | None, fingerprint: int | None
+    ) -> None:
+        self.vocabulary_ = None if words is None else ReadOnlyList(words)
+        self.tokenizer_, self.fingerprint_ = tokenizer, fingerprint
+
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """`vocabulary_` as scikit-learn has it. A model without one lacks this attribute."""
+        if self.vocabulary_ is None:
+            raise AttributeError("the model was fitted without a vocabulary")
+        return np.array(self.vocabulary_, object)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to one file, whole or not at all, for `load_model`.
@@ -80,12 +93,16 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     def _aligned(self, X: Any) -> sparse.csr_array:
         """Return X's counts in the model's term order: by word where both sides have words."""
-        if (texts := as_texts(X)) is not None:
-            if self.vocabulary_ is None:
-                raise ValueError("X is text, but the model was fitted without a vocabulary")
-            return (self.tokenizer_ or Tokenizer()).count(texts, self.vocabulary_)
-        corpus = as_corpus(X, self.takes_fractions)
-        return aligned(corpus, self.vocabulary_, self.n_features_in_, type(self).__name__)
+        unknown, words = Counter[str](), self.vocabulary_
+        if (texts := as_texts(X)) is None:
+            corpus = as_corpus(X, self.takes_fractions)
+            counts = aligned(corpus, words, self.n_features_in_, type(self).__name__, unknown)
+        elif words is None:
+            raise ValueError("X is text, but the model was fitted without a vocabulary")
+        else:
+            counts = (self.tokenizer_ or Tokenizer()).count(texts, words, unknown)
+        warn_if_many(unknown, counts)
+        return counts
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -14,6 +14,7 @@ from .. import __version__
 from ..core import checks
 from ..core.archive import encode, read_archive, write_archive
 from ..core.corpus import Corpus
+from ..core.weighted import as_corpus
 from ..io.output import output
 from .gibbs.estimator import GibbsLDA
 from .journal import Journal
@@ -31,7 +32,7 @@ def fit_with_checkpoints(model: Any, X: Any, path: str | PathLike[str], every: f
     corpus, other settings or another release is refused. Delete it once the model is saved.
     """
     check_resumable(model)
-    corpus = X if isinstance(X, Corpus) else Corpus(X)
+    corpus = as_corpus(X)
     journal = _open(Path(path).expanduser(), _job(model, corpus), checks.number("every", every))
     if isinstance(model, TopicModel):
         return model._fit_by(partial(model._fit, journal=journal), corpus)

@@ -93,5 +93,5 @@ def _checked(content: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, An
     else:  # a representation, whose NumPy code checks its own shapes
         d = checks.whole("n_features_in_", state["n_features_in_"])
     if state["vocabulary_"] is not None:
-        checked_vocabulary(state["vocabulary_"], d)
+        state["vocabulary_"] = checked_vocabulary(state["vocabulary_"], d)
     return str(content["class"]), content["parameters"], state

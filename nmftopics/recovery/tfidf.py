@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import OneToOneFeatureMixin
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
@@ -47,9 +48,8 @@ class Tfidf(Representation):
         return weighted(counts, self.weights_, self.weighting_)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Return the words, or numbered names without a vocabulary."""
-        numbered = super().get_feature_names_out(input_features)
-        return numbered if self.vocabulary_ is None else np.array(self.vocabulary_, object)
+        """Return the words: the model's own, or else `input_features`, or else x0, x1, ..."""
+        return OneToOneFeatureMixin.get_feature_names_out(self, input_features)
 
 
 def term_weights(corpus: Corpus, weighting: str) -> np.ndarray:

@@ -11,7 +11,7 @@ from ..core.fold_in import unit_rows
 from ..core.progress import progress
 from ..core.random import resolve_seed, stream
 from ..core.threads import Workers, spans
-from .base import TopicEstimator, check_outputs_fit, own_threads
+from .base import TopicEstimator, check_outputs_fit
 from .dirichlet import LARGEST, SMALLEST
 from .gibbs.start import checked_start
 from .mean_field import e_step, minka_step, raise_evidence, term_weights
@@ -114,11 +114,11 @@ class VariationalLDA(TopicEstimator):
         if self.topic_counts_.shape != (self.n_features_in_, r):
             raise ValueError(f"n_components={r} is not that of the model so far; use fit")
         counts, priors = self._aligned(X), self._priors(r, self.alpha_, self.beta_)
-        with own_threads(self.n_jobs) as workers:
+        with self._fitting() as workers:
             self._online(
                 counts, self.topic_counts_, *priors, self.n_iter_, self.n_documents_, workers
             )
-        self.fingerprint_ = None
+            self.fingerprint_ = None
         return self
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:

@@ -1,5 +1,6 @@
 """Rank documents for a query or for another document."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -38,6 +39,7 @@ class Index:
         blend = checks.number("blend", blend, 0, 1)
         self.corpus = corpus = as_documents(model, documents, ids)
         self.ids = ids_of(corpus)
+        self._tokenizer = corpus.tokenizer or getattr(model, "tokenizer_", None) or Tokenizer()
         if model is None:
             blend = 1.0
         self._spaces = [Space(model, corpus, 1 - blend)] if blend < 1 else []
@@ -87,14 +89,15 @@ class Index:
 
     def unknown(self, query: str) -> list[str]:
         """Return the tokens of a query that play no part in its scores, but for stop words."""
-        known = {
+        known = [
             word
             for space in self._spaces
             for word, used in zip(space.words or (), space.known, strict=False)
             if used
-        }
-        tokens = (self.corpus.tokenizer or Tokenizer()).tokens(query)
-        return [word for word in tokens if word not in known]
+        ]
+        unknown = Counter[str]()
+        self._tokenizer.count([query], known, unknown)
+        return list(unknown.elements())
 
     def _queries(self, queries: Any) -> Corpus:
         if (texts := as_texts(queries)) is None:
@@ -103,9 +106,11 @@ class Index:
             return Corpus(getattr(queries, "counts", queries), self.corpus.vocabulary)
         if any(space.words is None for space in self._spaces):
             raise ValueError("the query is text, but the documents have no vocabulary")
-        plain = Tokenizer()
-        words = sorted({word for text in texts for word in plain.tokens(str(text))}) or [""]
-        return Corpus(plain.count(texts, words), words)
+        X, written = self._tokenizer.tally(texts)
+        X = self._tokenizer.without_stop_words(X, written)
+        corpus = Corpus(X, written) if written else Corpus(np.zeros((len(texts), 1)), [""])
+        corpus.tokenizer = self._tokenizer
+        return corpus
 
     def _others(self, rows: np.ndarray) -> np.ndarray:
         scores = self._cosines([vectors[rows] for vectors in self._vectors])

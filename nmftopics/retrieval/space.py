@@ -1,6 +1,7 @@
 """Documents as a model's vectors."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..core.alignment import aligned, as_texts
 from ..core.corpus import Corpus
 from ..core.text import Tokenizer
+from ..core.vocabulary import Asked
 
 
 class Space:
@@ -27,10 +29,12 @@ class Space:
                 "to match them by word, both need a vocabulary"
             )
         self.known = model.B_.any(axis=1) if hasattr(model, "B_") else np.ones(d, bool)
+        self._own = corpus
 
     def transform(self, corpus: Corpus) -> Any:
         """Return the model's vectors, but zeros where it would guess: for no known word."""
-        counts = aligned(corpus, self.words, len(self.known), type(self.model).__name__)
+        name, query = type(self.model).__name__, corpus is not self._own
+        counts = aligned(corpus, self.words, len(self.known), name, disjoint=query)
         if not self.known.all():
             counts = counts @ sparse.diags_array(self.known, dtype=counts.dtype)
         vectors = self.model.transform(counts)
@@ -50,8 +54,8 @@ def as_documents(model: Any, documents: Any, ids: Iterable[Any] | None = None) -
         check_is_fitted(model)
         if getattr(model, "vocabulary_", None) is None:
             raise ValueError("the documents are text, but the model has no vocabulary")
-        stop_words = (getattr(model, "tokenizer_", None) or Tokenizer()).stop_words
-        return Corpus.from_texts(texts, ids, stop_words, min_df=1, max_df=1)
+        unlimited = replace(getattr(model, "tokenizer_", None) or Tokenizer(), min_df=1, max_df=1)
+        return Corpus._learned(texts, Asked(unlimited, auto_stop=False, auto_min=False), ids)
     if not isinstance(documents, Corpus):
         return Corpus(documents, ids=ids)
     if ids is not None:

@@ -32,9 +32,7 @@ def merge_users(corpus: Corpus, users: Iterable[Any]) -> Corpus:
     if codes.min() < 0:
         raise ValueError(f"users has no name for document {codes.argmin()}")
     wrote = sparse.csr_array((np.ones_like(codes, np.int64), (codes, np.arange(len(codes)))))
-    merged = Corpus(wrote @ corpus.counts, corpus.vocabulary, names.tolist())
-    merged.tokenizer, merged.dropped_terms = corpus.tokenizer, corpus.dropped_terms
-    return merged
+    return Corpus(wrote @ corpus.counts, corpus.vocabulary, names.tolist())._filtered_as(corpus)
 
 
 def rank_users(
@@ -73,14 +71,17 @@ def _seed_terms(space: Space, words: str | Iterable[str]) -> list[int]:
     if space.words is None:
         raise ValueError("words need a vocabulary, and the model has none; give topic")
     place = {word: i for i, word in enumerate(space.words) if space.known[i]}
+    tokenizer = getattr(space.model, "tokenizer_", None) or Tokenizer()
+    plain = Tokenizer(version=tokenizer.version)
     tokens = [
         token
         for word in ([words] if isinstance(words, str) else words)
-        for token in ([word] if word in place else Tokenizer().tokens(str(word)))
+        for token in ([word] if word in place else plain.tokens(str(word)))
     ]
-    unknown = [token for token in tokens if token not in place]
+    found = plain.places(list(place), tokens)
+    unknown = [token for token, at in zip(tokens, found, strict=True) if at < 0]
     if len(unknown) == len(tokens):
         raise ValueError(f"the topics have none of the seed words {tokens}")
     if unknown:
         warnings.warn(f"left out seed words that the topics lack: {unknown}", stacklevel=3)
-    return [place[token] for token in tokens if token in place]
+    return [int(np.flatnonzero(space.known)[at]) for at in found if at >= 0]

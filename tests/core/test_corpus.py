@@ -1,3 +1,6 @@
+import io
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 
+import nmftopics as nt
 from nmftopics import Corpus
 from nmftopics.core import corpus as corpus_module
 
@@ -119,3 +123,33 @@ def test_split_is_a_seeded_partition_in_order():
     assert corpus.split(0.25, seed=1)[0].ids == first.ids != corpus.split(0.25, seed=2)[0].ids
     with pytest.raises(ValueError, match="leaves one side empty"):
         corpus.split(0.01)
+
+
+def test_a_corpus_cannot_be_changed_from_outside():
+    X, words = sparse.csr_array(np.array([[1, 2], [3, 0]], np.int32)), ["b", "a"]
+    corpus = Corpus(X, words, ["y", "x"])
+    assert corpus.lengths.tolist() == [3, 3]
+    X.data *= 2
+    words.sort()
+    for array in (corpus.counts.data, corpus.lengths, corpus.frequencies, corpus.A.data):
+        with pytest.raises(ValueError, match="read-only"):
+            array *= 2
+    for names in (corpus.vocabulary, corpus.ids, pickle.loads(pickle.dumps(corpus)).vocabulary):
+        with pytest.raises(TypeError, match="read-only"):
+            names.sort()
+    assert (corpus.counts.toarray().tolist(), corpus.vocabulary) == ([[1, 2], [3, 0]], ["b", "a"])
+    assert np.shares_memory(Corpus(corpus.counts).counts.data, corpus.counts.data)
+
+
+@pytest.mark.parametrize("options", [{}, {"dtype_backend": "numpy_nullable"}, {"dtype": object}])
+def test_a_missing_value_is_named(options):
+    table = pd.read_csv(io.StringIO("text,oak,elm\n,1,\noak elm,2,3\n"), **options)
+    model = nt.Tfidf().fit(Corpus([[1, 2]], ["oak", "elm"]))
+    for use in (model.transform, Corpus.from_texts):
+        with pytest.raises(ValueError, match=r"item 0 is .*, a missing value"):
+            use(table.text)
+    for use in (model.transform, Corpus):
+        with pytest.raises(ValueError, match="a missing value, in row 0, column elm"):
+            use(table[["oak", "elm"]])
+    with pytest.raises(ValueError, match="word 0 of the vocabulary is a missing value"):
+        Corpus([[1, 2]], table.text)

@@ -1,6 +1,7 @@
 """A real `dask scheduler` and `dask worker` on loopback, with workers killed during fits."""
 
 import json
+import pickle
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 import nmftopics as nt
 from nmftopics.cli import main
@@ -230,3 +232,13 @@ def test_a_lost_scheduler_is_named(dask, before_sweep):
         pytest.raises(ConnectionError, match="scheduler was lost"),
     ):
         fit(client, max_iter=5)
+
+
+def test_a_model_with_a_client_is_cloned_and_pickled(dask):
+    dask.resize(1)
+    X = np.kron(np.eye(2, dtype=int), [[3, 1], [1, 3]])
+    model = nt.DistributedLDA(2, scheduler=dask.client, max_iter=2, random_state=0)
+    twin, thawed = clone(model), pickle.loads(pickle.dumps(model))
+    assert (twin.scheduler, thawed.scheduler) == (dask.client, dask.address)
+    np.testing.assert_array_equal(twin.fit(X).B_, thawed.fit(X).B_)
+    assert model.scheduler is dask.client

@@ -84,6 +84,21 @@ def test_texts_in_files_get_the_words_of_one_file(texts, options):
     assert_array_equal(model.C_.T, model.transform(whole))
 
 
+def test_languages_and_spellings_are_settled_over_all_files():
+    parts = [
+        "The man won't be in the war, or on a STRASSE\n" * 3,
+        "Die Straße war nicht für ihn da\n" * 4,
+    ]
+    for name, content in zip(
+        ("en.txt", "de.txt", "all.txt"), [*parts, "".join(parts)], strict=True
+    ):
+        Path(name).write_text(content, "utf-8")
+    whole, model = nt.read_corpus("all.txt"), quick(1).fit(nt.FileShards(["en.txt", "de.txt"]))
+    assert model.vocabulary_ == whole.vocabulary == ["man", "straße", "war"]
+    assert (model.tokenizer_, model.census_["tokens"]) == (whole.tokenizer, 13)
+    assert model.census_["dropped_words"] == whole.dropped_words
+
+
 def test_counts_are_matched_by_word_and_filtered_together():
     nt.write_corpus(nt.Corpus([[1, 2, 0], [0, 3, 1]], ["dog", "cat", "eel"]), "a.mtx")
     nt.write_corpus(nt.Corpus([[4, 5]], ["ant", "dog"]), "b.ldac")

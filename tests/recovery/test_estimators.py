@@ -1,12 +1,15 @@
 """The rules that every estimator in the table of methods keeps."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nmftopics as nt
@@ -31,6 +34,8 @@ def whole(X):
         X = sparse.csr_array(X, copy=True)
         X.data = np.ceil(5 * X.data)
         return X
+    if isinstance(X, pd.DataFrame):
+        return np.rint(5 * X)
     X = np.asarray(X)
     return np.rint(5 * X.astype(float)) if X.dtype.kind in "fiuO" else X
 
@@ -99,6 +104,50 @@ def test_new_documents_are_matched_by_word(make):
     np.testing.assert_array_equal(model.transform(other_order), expected)
     np.testing.assert_array_equal(model.transform(["Cat yak ant cat"]), expected)
     assert [top[0] for top in model.top_words(1)] == [words[i] for i in model.B_.argmax(axis=0)]
+
+
+def test_unknown_words_are_never_silent():
+    model = nt.AnchorWords(3).fit(nt.Corpus(SIX, list("abcdef")))
+    strangers = pd.DataFrame(SIX, columns=list("uvwxyz"))
+    for use in (model.transform, model.score, lambda X: nt.Index(model, X)):
+        for X in (strangers, nt.Corpus(strangers), strangers.set_axis(range(1, 7), axis=1)):
+            with pytest.raises(ValueError, match="shares no word"):
+                use(X)
+    for X in (["a yak yak b"], pd.DataFrame({"a": [2], "yak": [2]})):
+        with pytest.warns(UserWarning, match="2 token.*50%.*'yak'"):
+            model.transform(X)
+
+
+@pytest.mark.parametrize("names", [range(6), [5, 3, 1, 0, 2, 4], [70, 10, 20, 60, 30, 40], None])
+def test_numbered_columns_are_matched_by_name(names):
+    table = pd.DataFrame(SIX, columns=names)
+    model = nt.AnchorWords(3).fit(SIX if names is None else table)
+    in_order = table.sort_index(axis=1)
+    for other in (table.iloc[:, ::-1], in_order, nt.Corpus(table.iloc[:, ::-1])[:], SIX):
+        np.testing.assert_array_equal(model.transform(other), model.transform(table))
+
+
+def test_an_interrupted_refit_leaves_the_old_model(make, monkeypatch):
+    model = make(3).fit(nt.Corpus(SIX, list("abcdef")))
+    before, fit = dict(vars(model)), type(model)._fit
+
+    def interrupted(self, *arguments):
+        fit(self, *arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(type(model), "_fit", interrupted)
+    for estimator, state in ((model, before), (make(3), vars(make(3)))):
+        with pytest.raises(KeyboardInterrupt):
+            estimator.fit(nt.Corpus(np.kron(np.eye(4), [[3, 1], [1, 3]]), list("stuvwxyz")))
+        np.testing.assert_equal(vars(estimator), state)
+
+
+def test_a_model_keeps_its_words_whatever_happens_to_the_corpus():
+    corpus = nt.Corpus(SIX, list("fedcba"))
+    corpus.vocabulary = words = list("fedcba")
+    model = nt.AnchorWords(3).fit(corpus)
+    words.sort()
+    assert model.vocabulary_ == model.feature_names_in_.tolist() == list("fedcba")
 
 
 def test_works_in_a_grid_search(make, data):
@@ -191,3 +240,27 @@ def test_a_representation_names_bad_input(name):
     for X, cause in [(-SIX, "negative"), (SIX.T / 4, "from_term_document"), (0 * SIX, "empty")]:
         with pytest.raises(ValueError, match=cause):
             representation(name).fit(X)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_get_feature_names_out_error,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_set_output_transform,
+        estimator_checks.check_set_output_transform_pandas,
+    ],
+)
+@pytest.mark.parametrize("name", [*METHODS, "tfidf", "lsi"])
+def test_scikit_learns_checks_on_feature_names(name, check):
+    if name in METHODS:
+        check(name, rounding(METHODS[name])(n_components=1, random_state=0))
+    else:
+        check(name, representation(name, rounding(REPRESENTATIONS[name]), 1))
+
+
+def test_the_columns_of_tfidf_are_the_words():
+    pipeline = make_pipeline(CountVectorizer(), nt.Tfidf()).fit(["oak elm", "fir"])
+    assert pipeline.get_feature_names_out().tolist() == ["elm", "fir", "oak"]
+    assert not hasattr(pipeline[-1], "feature_names_in_")

@@ -144,6 +144,11 @@ class GibbsLDA(TopicEstimator):
         return C
 
     @property
+    def converged_(self) -> bool:
+        """Whether the run stopped because its trace was level, with enough read-outs."""
+        return self.stop_reason_.startswith("converged")
+
+    @property
     def B_std_(self) -> np.ndarray:
         """The posterior standard deviation of each entry of B."""
         return _deviation(self._B_variance)
