@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-bounds lint bands notebooks api
+.PHONY: demo test test-bounds test-lowest lint bands notebooks api
 
 demo: .venv/.installed
 	$(BIN)/nmftopics demo
@@ -13,6 +13,16 @@ test: .venv/.installed-dev
 test-bounds: .venv/.installed-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n auto \
 		tests/core tests/generators tests/recovery -m "not long"
+
+# The lowest versions that pyproject.toml allows must run the commands and read every format.
+LOWEST := .venv/lowest
+test-lowest: .venv/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST)/bin/python --resolution lowest-direct \
+		--editable '.[anndata,excel,parquet]' 'pytest>=8' 'hypothesis>=6.100'
+	NUMBA_CACHE_DIR=$(LOWEST)/cache $(LOWEST)/bin/nmftopics demo --out $(LOWEST)/out
+	NUMBA_CACHE_DIR=$(LOWEST)/cache $(LOWEST)/bin/python -m pytest \
+		tests/test_tour.py tests/io/test_cells.py
 
 bands: .venv/.installed-dev
 	$(BIN)/python tests/regression/test_bands.py $(ARGS)

@@ -1,7 +1,7 @@
 """Check the files that a command will write, before it starts work."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -34,12 +34,13 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = ()) -
             raise _Writable
 
 
-def corpus_files(paths: Iterable[Path], *groups: Any) -> list[Path]:
-    """Return every file that is read for these corpora, given the groups of reading options."""
+def corpus_files(paths: Iterable[Path], *groups: Any) -> Iterator[Path]:
+    """Yield every file that is read for these corpora, given the groups of reading options."""
     from ..io.read import files_read
 
     options = {name: value for group in groups for name, value in given(group).items()}
-    return [file for path in paths for file in files_read(path, **options)]
+    for path in paths:
+        yield from files_read(path, **options)
 
 
 def _identity(path: Path) -> tuple[int, int] | str:

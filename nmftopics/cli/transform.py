@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +37,7 @@ def transform(
       nmftopics transform speeches.model new.csv --text speech --id number -o shares.csv
       nmftopics transform speeches.model new.txt --json
     """
-    check_outputs([out], [model, *corpus_files([corpus], reading)])
+    check_outputs([out], chain([model], corpus_files([corpus], reading)))
 
     import pandas as pd
 

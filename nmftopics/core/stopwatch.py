@@ -1,11 +1,12 @@
 """Time work without Numba's compilation, and say when that is going on."""
 
-import sys
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from numba.core import event
+
+from .progress import say
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ class Stopwatch(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self._announced:
             self._announced = True
-            print("Compiling kernels for this machine; later runs skip this...", file=sys.stderr)
+            say("Compiling kernels for this machine; later runs skip this...")
 
     def on_end(self, event: Any) -> None:
         pass

@@ -1,10 +1,10 @@
 """Reach a Dask cluster that the user runs. Nothing here starts one, or listens on any port."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..core.progress import say
 from ..core.version import package
 
 
@@ -28,7 +28,7 @@ def checked_workers(client: Any) -> dict[str, int]:
     """Return each worker's threads, once there is a worker. All must have this nmftopics."""
     while True:
         if not (threads := client.nthreads()):
-            print("Waiting for a Dask worker...", file=sys.stderr)
+            say("Waiting for a Dask worker...")
             client.wait_for_workers(1)
         versions = client.run(package, on_error="return")
         # An OSError is from a worker that has just left.

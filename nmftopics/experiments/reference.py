@@ -6,7 +6,7 @@ from ..core import checks
 from ..core.corpus import Corpus
 from ..core.random import resolve_seed
 from ..core.synthetic import SyntheticCorpus
-from ..recovery.base import own_threads
+from ..core.threads import own_threads
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.start import start_chain
 from .data import Data

@@ -1,6 +1,5 @@
 """Single-cell data: 10x's feature types, and AnnData."""
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +14,7 @@ TYPES = ["Gene Expression", "Gene Expression", "Antibody Capture", "Peaks"]
 
 def cells(counts=X, **parts):
     obs = pd.DataFrame({"kind": pd.Categorical(["T", "B"])}, ["AA", "AC"])
+    anndata = pytest.importorskip("anndata")  # `make test-lowest` has it
     return anndata.AnnData(counts, obs, pd.DataFrame(index=list("abcd")), **parts)
 
 

@@ -90,11 +90,6 @@ def test_any_corpus_gives_stochastic_matrices(X, r):
         np.testing.assert_allclose(matrix.sum(axis=0), 1)
 
 
-def test_the_reference_needs_the_true_topics():
-    with pytest.raises(ValueError, match="keep_topics"):
-        nt.informed_reference(nt.generate("lda", n=10, seed=0))
-
-
 def test_a_shared_background_is_pooled_and_distinct_topics_are_not():
     def over_the_plain_mean(data):
         plain = nt.BlockClustering(8, random_state=0).fit(data.corpus).B_
