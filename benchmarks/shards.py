@@ -13,7 +13,7 @@ from common import publish, timed
 from distributed import Client, LocalCluster
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.distributed.chain import ShardedChain
 from nmftopics.distributed.cluster import Cluster
 

@@ -8,9 +8,9 @@ from common import Fit, ours, publish, real, timed, tomotopy_fit, topica_fit
 from sklearn.decomposition import LatentDirichletAllocation
 
 import nmftopics as nt
-from nmftopics.core.progress import progress
-from nmftopics.recovery.base import own_threads
-from nmftopics.recovery.topic_model.selection import Selection
+from nmftopics.core.runtime.progress import progress
+from nmftopics.core.runtime.threads import own_threads
+from nmftopics.recovery.search.selection import Selection
 
 SEVEN = [
     f"benchmark_{n}" for n in ("blocks", "leaky", "anchored", "lda", "rare", "correlated", "short")

@@ -24,14 +24,15 @@ _SECTION = re.compile(r"^(\w+)\n-{3,}\n", re.MULTILINE)
 
 def sections() -> dict[str, dict[str, Any]]:
     """Return the public classes and functions by name, under the page's headings."""
-    own = {name: getattr(nt, name) for name in sorted(nt.__all__)}
+    public = {name: getattr(nt, name) for name in sorted(nt.__all__)}
+    own = {name: item for name, item in public.items() if not inspect.ismodule(item)}
     found = {
         "Classes": {name: item for name, item in own.items() if inspect.isclass(item)},
         "What estimators inherit": BASES,
         "Functions": {name: item for name, item in own.items() if not inspect.isclass(item)},
         "What scores return": {"RecoveryError": RecoveryError, "Score": Score},
     }
-    for module in sorted(set(dir(nt)) - set(own)):
+    for module in sorted(public.keys() - own.keys()):
         items = {name: getattr(getattr(nt, module), name) for name in getattr(nt, module).__all__}
         found[f"nt.{module}"] = {f"{module}.{k}": v for k, v in items.items() if callable(v)}
     return found

@@ -7,15 +7,15 @@ import pytest
 
 import nmftopics as nt
 from nmftopics.core import counts
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.cooccurrence import Cooccurrence, heldout_spectrum, spectrum
-from nmftopics.recovery.dirichlet import Tally
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.recovery.gibbs import chain as chains
 from nmftopics.recovery.gibbs import readout
 from nmftopics.recovery.gibbs.readout import Average
 from nmftopics.recovery.gibbs.start import restart, start_chain
-from nmftopics.recovery.shrinkage import sampling_noise
-from nmftopics.recovery.topic_model import purity
+from nmftopics.recovery.priors import Tally
+from nmftopics.recovery.search import purity
+from nmftopics.recovery.spectral.cooccurrence import Cooccurrence, heldout_spectrum, spectrum
+from nmftopics.recovery.spectral.shrinkage import sampling_noise
 
 D, R, N = 400, 64, 20_000
 DATA = nt.generate("idealized", d=D, r=R, n=N, m=12, seed=0)

@@ -8,7 +8,7 @@ import pytest
 
 import nmftopics as nt
 from nmftopics.cli import main
-from nmftopics.core.stop_words import SHORT, stop_list
+from nmftopics.core.text.stop_words import SHORT, stop_list
 
 TEXTS = ["The cat and a dog are in the yard", "It is the bank that has a loan for us"] * 10
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..core.stopwatch import Stopwatch
+from ..core.runtime.stopwatch import Stopwatch
 from ..core.synthetic import SyntheticCorpus
 from ..generators.families import generate
 from ..metrics.recovery import RecoveryError, recovery_error

@@ -96,7 +96,7 @@ def fit(
     method = method or "topic_model"
 
     from ..metrics.perplexity import perplexity
-    from ..recovery.checkpoints import check_resumable, fit_with_checkpoints
+    from ..recovery.persistence.resume import check_resumable, fit_with_checkpoints
     from .inputs import read_documents
     from .vectors import require_topics
 
@@ -206,10 +206,10 @@ def _estimator(method: str, r: int | None, seed: int, settings: dict[str, Any]) 
 
 def _number_of_topics(corpus: Any, seed: int, jobs: int) -> int:
     """Return the default method's choice, for a method that cannot choose."""
-    from ..core.progress import progress
-    from ..core.threads import own_threads
+    from ..core.runtime.progress import progress
+    from ..core.runtime.threads import own_threads
     from ..recovery.gibbs.layout import check_limits
-    from ..recovery.topic_model.selection import Selection
+    from ..recovery.search.selection import Selection
 
     if not corpus.counts.nnz:
         raise ValueError("the corpus is empty: none of its documents has a token")

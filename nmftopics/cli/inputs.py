@@ -9,11 +9,11 @@ from ..core.archive import kind_of
 from ..core.corpus import Corpus
 from ..core.readonly import read_only
 from ..core.synthetic import SyntheticCorpus
-from ..core.text import Tokenizer
+from ..core.text.tokenizer import Tokenizer
 from ..io import read
 from ..io.files import option
 from ..io.synthetic import load_synthetic
-from ..recovery.storage import read_topics
+from ..recovery.persistence.storage import read_topics
 from .options import Filtering, Reading, given
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..recovery.representation import Representation
+from ..recovery.representations.base import Representation
 
 
 def require_topics(model: Any, what: str) -> None:

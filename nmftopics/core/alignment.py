@@ -11,7 +11,7 @@ from scipy import sparse
 from . import checks
 from .corpus import Corpus
 from .readonly import read_only
-from .words import places_in, regrouped
+from .text.words import places_in, regrouped
 
 LARGE_SHARE = 0.2  # of tokens with unknown words; new text of the same kind has about half of that
 

@@ -18,7 +18,7 @@ from numpy.lib.format import read_array, write_array
 
 from .. import __version__
 from . import checks
-from .text import Tokenizer
+from .text.tokenizer import Tokenizer
 
 VERSION = 2
 MANIFEST = "nmftopics.json"

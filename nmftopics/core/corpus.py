@@ -12,10 +12,10 @@ from scipy import sparse
 
 from . import checks
 from .counts import as_counts, as_weights
-from .random import resolve_seed, stream
 from .readonly import PARTS, ReadOnlyList, read_only
-from .text import Tokenizer
-from .vocabulary import Asked, learn
+from .runtime.random import resolve_seed, stream
+from .text.tokenizer import Tokenizer
+from .text.vocabulary import Asked, learn
 
 
 class Corpus:

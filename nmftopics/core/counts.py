@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from . import checks
-from .threads import spans
+from .runtime.threads import spans
 
 MAX_SIDE = 2**31 - 1
 MAX_COUNT = 2**53

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from . import checks
-from .jit import kernel
-from .progress import progress
-from .simd import LANES, load, pad, padded, positive, splat, store, total
-from .threads import Workers, spans
+from .runtime.jit import kernel
+from .runtime.progress import progress
+from .runtime.simd import LANES, load, pad, padded, positive, splat, store, total
+from .runtime.threads import Workers, spans
 
 TOLERANCE = 1e-4  # L1 change of a mixture in one pass
 MAX_PASSES = 200

@@ -8,7 +8,7 @@ of the same β. So each topic of each shard is taken as one draw. With one shard
 
 import numpy as np
 
-from ..recovery.dirichlet import Tally
+from ..recovery.priors import Tally
 from .pool import Pool, Shard
 
 

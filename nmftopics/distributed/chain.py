@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from ..core.corpus import Corpus
-from ..core.random import key
-from ..core.threads import Workers
-from ..recovery.dirichlet import Tally, add_alike
+from ..core.runtime.random import key
+from ..core.runtime.threads import Workers
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
+from ..recovery.priors import Tally, add_alike
 from .beta import OwnTallies
 from .changes import Change
 from .pool import Pool, Shard

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.jit import kernel
+from ..core.runtime.jit import kernel
 
 
 class Change(NamedTuple):

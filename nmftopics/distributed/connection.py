@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..core.progress import say
+from ..core.runtime.progress import say
 from ..core.version import package
 
 

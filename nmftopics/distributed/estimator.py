@@ -11,17 +11,17 @@ import numpy as np
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.fold_in import fold_in
-from ..core.progress import progress
-from ..core.random import resolve_seed, stream
-from ..core.threads import Workers
+from ..core.runtime.progress import progress
+from ..core.runtime.random import resolve_seed, stream
+from ..core.runtime.threads import Workers
 from ..recovery.base import TopicEstimator
-from ..recovery.dirichlet import LARGEST, SMALLEST
-from ..recovery.gibbs.estimator import LEARN_EVERY, LEARN_FROM_RANDOM
 from ..recovery.gibbs.readout import Average
+from ..recovery.gibbs.schedule import LEARN_EVERY, LEARN_FROM_RANDOM
 from ..recovery.gibbs.start import checked_start
-from ..recovery.journal import Journal
-from ..recovery.topic_model.averaging import average
-from ..recovery.topic_model.estimator import MAX_TOPICS
+from ..recovery.persistence.checkpoint import Journal
+from ..recovery.priors import LARGEST, SMALLEST
+from ..recovery.search.averaging import average
+from ..recovery.search.search import MAX_TOPICS
 from .chain import ShardedChain, no_documents
 from .cluster import Cluster
 from .connection import connected

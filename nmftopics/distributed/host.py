@@ -12,7 +12,7 @@ from typing import Any
 
 import joblib
 
-from ..core.threads import Workers, own_threads
+from ..core.runtime.threads import Workers, own_threads
 from .pool import Shard
 
 _FITS: dict[str, tuple[Workers, dict[int, Shard]]] = {}

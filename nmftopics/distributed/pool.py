@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.corpus import Corpus
-from ..core.threads import Workers
+from ..core.runtime.threads import Workers
 from ..recovery.gibbs.chain import Chain
 
 Source = Callable[[int], Corpus]  # reads or draws one shard, on so many threads

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ..core.random import stream
-from ..recovery.topic_model.moves import topic_counts
-from ..recovery.topic_model.residuals import (
+from ..core.runtime.random import stream
+from ..recovery.search.moves import topic_counts
+from ..recovery.search.residuals import (
     DAMPING,
     EVEN_LENGTH,
     FEWEST_TOKENS,

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from ..core.random import key, stream
-from ..core.threads import Workers
-from ..recovery.dirichlet import Tally
-from ..recovery.topic_model.mixture_prior import (
+from ..core.runtime.random import key, stream
+from ..core.runtime.threads import Workers
+from ..recovery.priors import Tally
+from ..recovery.search.mixture_prior import (
     CONVINCING,
     DOCUMENTS_PER_GROUP,
     GROUPS,
     Documents,
     mixture_gain,
 )
-from ..recovery.topic_model.moves import document_gram
-from ..recovery.topic_model.residuals import Residual
-from ..recovery.topic_model.search import Search
+from ..recovery.search.moves import document_gram
+from ..recovery.search.residuals import Residual
+from ..recovery.search.search import Search
 from .chain import ShardedChain, no_documents, pooled
 from .pool import Pool, Shard
 from .residuals import residuals

@@ -15,7 +15,7 @@ import numpy as np
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call
-from ..core.random import key, resolve_seed
+from ..core.runtime.random import key, resolve_seed
 from ..core.synthetic import SyntheticCorpus
 from ..core.weighted import as_corpus
 from ..generators.families import draw_B, realise, resolve

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..core.threads import Workers, even_spans
-from ..recovery.cooccurrence import Cooccurrence, spectrum
-from ..recovery.spectral import MOST_DIRECTIONS, with_spares
+from ..core.runtime.threads import Workers, even_spans
+from ..recovery.spectral.cooccurrence import Cooccurrence, spectrum
+from ..recovery.spectral.start import MOST_DIRECTIONS, with_spares
 from .pool import Pool, Shard
 
 MOST_ENTRIES = 2**26  # in all shards' replies to one call

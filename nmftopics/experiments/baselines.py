@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..recovery.columns import snpa, spa
+from ..recovery.spectral.columns import snpa, spa
 from .papers import baselines as papers
 from .reference import informed_reference
 

@@ -12,7 +12,7 @@ import cloudpickle
 import nmftopics
 
 from ..core.corpus import Corpus
-from ..core.threads import blas_limit
+from ..core.runtime.threads import blas_limit
 from ..generators.families import generate
 from ..recovery.adapter import Fit, Method
 from .data import Data

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..core.progress import progress, say
-from ..core.threads import Workers
+from ..core.runtime.progress import progress, say
+from ..core.runtime.threads import Workers
 from ..io.output import output
 from . import backends
 from .experiment import Experiment, read_experiment

@@ -13,9 +13,9 @@ from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call, find, name_of, parameters
 from ..core.recipes import is_recipe_file, shipped
-from ..core.stop_words import stop_list
+from ..core.text.stop_words import stop_list
 from ..generators.families import FAMILIES, generate, resolve
-from ..recovery.gibbs.estimator import GibbsLDA
+from ..recovery.estimators.gibbs_lda import GibbsLDA
 from .data import Data, Source
 from .papers.retrieval import judged
 from .papers.sources import near_separable

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..core import checks
-from ..core.random import resolve_seed, stream
 from ..core.recipes import lowered, read_recipe
+from ..core.runtime.random import resolve_seed, stream
 from ..core.synthetic import SyntheticCorpus, sole_support
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
 from .process import check_size, checked_lengths, draw_corpus

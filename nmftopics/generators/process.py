@@ -8,11 +8,11 @@ from scipy import sparse
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.counts import MAX_SIDE
-from ..core.progress import progress
-from ..core.random import key, resolve_seed
 from ..core.readonly import read_only
+from ..core.runtime.progress import progress
+from ..core.runtime.random import key, resolve_seed
+from ..core.runtime.threads import Workers, even_spans, spans
 from ..core.synthetic import SyntheticCorpus, sole_support
-from ..core.threads import Workers, even_spans, spans
 from .kernels import SLOT, draw_documents, fill_alias_table
 
 MAX_KEPT_TOPICS = 2**16

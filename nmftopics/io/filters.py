@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.corpus import Corpus
 from ..core.readonly import read_only
-from ..core.vocabulary import Asked, commonest
+from ..core.text.vocabulary import Asked, commonest
 from .files import option, read_text
 
 _COMMENT = re.compile(r"(^|\s)(#(\s|$)|\|).*")  # Snowball's lists use a bar

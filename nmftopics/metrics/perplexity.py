@@ -12,10 +12,10 @@ from ..core import checks
 from ..core.alignment import aligned
 from ..core.counts import row_blocks
 from ..core.fold_in import folder
-from ..core.jit import kernel
-from ..core.progress import progress
-from ..core.random import bits
-from ..core.threads import Workers, spans
+from ..core.runtime.jit import kernel
+from ..core.runtime.progress import progress
+from ..core.runtime.random import bits
+from ..core.runtime.threads import Workers, spans
 from ..core.weighted import as_corpus
 from .scores import Score, is_training, topics_of
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..core import checks
 from ..core.matching import match_topics
-from ..core.progress import progress
-from ..core.threads import even_spans
+from ..core.runtime.progress import progress
+from ..core.runtime.threads import even_spans
 
 _BLOCK = 2**20  # entries of BC held at once
 

@@ -11,7 +11,9 @@ from .style import INK, colour, legend, styled
 
 def plot_spectrum(model: Any, ax: Axes | None = None) -> Axes:
     """Draw `spectrum_`: the held-out z-score of each direction of the co-occurrence matrix."""
-    from ..recovery.cooccurrence import SIGNIFICANT  # Numba, which the other plots do without
+    from ..recovery.spectral.cooccurrence import (
+        SIGNIFICANT,  # Numba, which the other plots do without
+    )
 
     scores = _evidence(model, "spectrum_")
     ax = _against_r(model, np.arange(1, len(scores) + 1), scores, "", ax)

@@ -10,8 +10,8 @@ from matplotlib.tri import Triangulation, UniformTriRefiner
 
 from ..core import checks
 from ..core.corpus import Corpus
-from ..core.threads import Workers
-from ..recovery.cooccurrence import Cooccurrence
+from ..core.runtime.threads import Workers
+from ..recovery.spectral.cooccurrence import Cooccurrence
 from ..theory import dirichlet_log_density, dirichlet_posterior
 from .style import INK, LITERAL, SHADES, SLATE, styled
 

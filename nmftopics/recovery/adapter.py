@@ -12,9 +12,9 @@ from ..core import checks
 from ..core.corpus import Corpus
 from ..core.fold_in import fold_in
 from ..core.functions import check_call, parameters
-from ..core.random import key
-from ..core.stopwatch import Stopwatch
-from ..core.threads import Workers
+from ..core.runtime.random import key
+from ..core.runtime.stopwatch import Stopwatch
+from ..core.runtime.threads import Workers
 
 _STOPWATCH = Stopwatch()
 
@@ -146,7 +146,7 @@ def settings(model: Any) -> dict[str, Any]:
 def _fit_estimator(model: Any, observed: Any) -> Fit:
     from sklearn.pipeline import Pipeline
 
-    from .representation import Representation
+    from .representations.base import Representation
 
     ours = any(base.__module__.startswith("nmftopics.") for base in type(model).__mro__)
     X = observed.counts if isinstance(observed, Corpus) and not ours else observed

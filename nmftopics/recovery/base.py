@@ -20,12 +20,12 @@ from ..core.corpus import Corpus
 from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
 from ..core.readonly import ReadOnlyList
-from ..core.text import Tokenizer
-from ..core.threads import Workers, own_threads
+from ..core.runtime.threads import Workers, own_threads
+from ..core.text.tokenizer import Tokenizer
 from ..core.weighted import as_corpus
 from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
-from .storage import write_model
+from .persistence.storage import write_model
 
 
 class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):

@@ -6,20 +6,20 @@ from typing import Any
 
 import nmftopics
 
-from .anchor_words import AnchorWords
-from .autoencoder import Autoencoder
 from .base import Estimator, TopicEstimator
-from .block_clustering import BlockClustering
-from .gibbs.estimator import GibbsLDA
-from .lsi import LSI
-from .plsa import PLSA
-from .representation import Representation
-from .storage import read_model
-from .tfidf import Tfidf
-from .thresholded_svd import ThresholdedSVD
-from .topic_model.estimator import TopicModel
-from .topic_score import TopicScore
-from .variational import VariationalLDA
+from .estimators.anchor_words import AnchorWords
+from .estimators.block_clustering import BlockClustering
+from .estimators.gibbs_lda import GibbsLDA
+from .estimators.plsa.estimator import PLSA
+from .estimators.thresholded_svd import ThresholdedSVD
+from .estimators.topic_model import TopicModel
+from .estimators.topic_score import TopicScore
+from .estimators.variational.estimator import VariationalLDA
+from .persistence.storage import read_model
+from .representations.autoencoder import Autoencoder
+from .representations.base import Representation
+from .representations.lsi import LSI
+from .representations.tfidf import Tfidf
 
 METHODS: dict[str, type[TopicEstimator]] = {
     "topic_model": TopicModel,

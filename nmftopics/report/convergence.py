@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..plots import plot_heldout, plot_traces
-from ..recovery.topic_model.residuals import SUSPECT
+from ..recovery.search.residuals import SUSPECT
 from .figures import embedded, method_name
 
 

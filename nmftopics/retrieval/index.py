@@ -11,8 +11,8 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 from ..core import checks
 from ..core.alignment import as_texts
 from ..core.corpus import Corpus
-from ..core.text import Tokenizer
-from ..recovery.tfidf import Tfidf
+from ..core.text.tokenizer import Tokenizer
+from ..recovery.representations.tfidf import Tfidf
 from .hits import best_rows, hits, ids_of
 from .space import Space, as_documents
 

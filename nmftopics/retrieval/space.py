@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.alignment import aligned, as_texts
 from ..core.corpus import Corpus
-from ..core.text import Tokenizer
-from ..core.vocabulary import Asked
+from ..core.text.tokenizer import Tokenizer
+from ..core.text.vocabulary import Asked
 
 
 class Space:

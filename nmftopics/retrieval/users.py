@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from ..core import checks
 from ..core.corpus import Corpus
-from ..core.text import Tokenizer
+from ..core.text.tokenizer import Tokenizer
 from .hits import hits, ids_of
 from .space import Space, as_documents
 

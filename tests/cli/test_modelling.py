@@ -189,7 +189,7 @@ def test_mistakes_are_one_line_before_any_work(run, data, news, monkeypatch, lin
 WAITING = """
 import sys
 from nmftopics.cli import main
-from nmftopics.recovery.journal import Journal
+from nmftopics.recovery.persistence.checkpoint import Journal
 
 def note(self, state, note=Journal.note, **more):
     note(self, state, **more)

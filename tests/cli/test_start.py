@@ -8,7 +8,7 @@ import pytest
 
 import nmftopics as nt
 from nmftopics.recovery.methods import METHODS
-from nmftopics.recovery.storage import read_topics
+from nmftopics.recovery.persistence.storage import read_topics
 
 HEAVY = {"numpy", "numba", "pandas", "sklearn", "matplotlib"}
 SCRIPT = """

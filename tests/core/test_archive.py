@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from nmftopics.core.archive import MANIFEST, kind_of, read_archive, storable, write_archive
-from nmftopics.core.text import Tokenizer
+from nmftopics.core.text.tokenizer import Tokenizer
 
 
 def written(content):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from nmftopics.core.fold_in import fold_in
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 
 
 def mixtures(X, B, alpha):

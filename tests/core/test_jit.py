@@ -48,7 +48,7 @@ def expected(site, compiled):
 
 
 def test_a_change_in_another_file_is_noticed(site):
-    head = "from nmftopics.core.jit import kernel\n"
+    head = "from nmftopics.core.runtime.jit import kernel\n"
     (site / "numbers_used.py").write_text("STEP = 1")
     (site / "inner.py").write_text(head + "@kernel\ndef f(): return 10")
     (site / "middle.py").write_text(head + "import inner\n@kernel\ndef g(): return inner.f()")
@@ -73,7 +73,7 @@ from nmftopics.generators.kernels import draw_documents as other
 print(json.dumps([one.stats.cache_path, other.stats.cache_path]))
 """
     before = answer(start(site, script))
-    with open(site / "nmftopics/core/simd.py", "a") as file:
+    with open(site / "nmftopics/core/runtime/simd.py", "a") as file:
         file.write("# changed\n")
     assert not set(before) & set(answer(start(site, script)))
 
@@ -95,7 +95,7 @@ def test_a_read_only_install_compiles_once_for_each_user(site, tmp_path, unprivi
     assert sorted(site.rglob("*")) == files
 
 
-ADDING = "from nmftopics.core.jit import kernel\n@kernel\ndef f(x): return x + 1"
+ADDING = "from nmftopics.core.runtime.jit import kernel\n@kernel\ndef f(x): return x + 1"
 CALLING = "from adding import f; print([f(1), f(0.5), len(f.stats.cache_hits)])"
 DAMAGE = {
     "emptied": lambda data: b"",

@@ -8,7 +8,7 @@ import sys, time, warnings
 import ipykernel.zmqshell  # as in a notebook
 sys.modules["ipywidgets"] = None  # not installed
 warnings.simplefilter("error")
-from nmftopics.core.progress import progress
+from nmftopics.core.runtime.progress import progress
 with progress("Working", 2) as bar:
     time.sleep(1.1)
     bar.update()

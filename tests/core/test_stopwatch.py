@@ -2,7 +2,7 @@ import time
 
 import numba
 
-from nmftopics.core.stopwatch import Stopwatch
+from nmftopics.core.runtime.stopwatch import Stopwatch
 
 
 def test_compilation_is_announced_once(capsys):

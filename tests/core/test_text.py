@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nmftopics import Corpus
-from nmftopics.core.text import Tokenizer
+from nmftopics.core.text.tokenizer import Tokenizer
 
 
 @pytest.mark.parametrize(

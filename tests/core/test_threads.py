@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from nmftopics.core.random import bits
-from nmftopics.core.threads import Workers, blas_limit, own_threads, spans
+from nmftopics.core.runtime.random import bits
+from nmftopics.core.runtime.threads import Workers, blas_limit, own_threads, spans
 
 
 @given(st.lists(st.integers(0, 50), min_size=1), st.integers(1, 9))

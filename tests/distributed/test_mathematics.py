@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import digamma
 
 import nmftopics as nt
-from nmftopics.core.progress import progress
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.progress import progress
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.distributed import spectral
 from nmftopics.distributed.chain import ShardedChain
 from nmftopics.distributed.changes import Change
@@ -18,10 +18,10 @@ from nmftopics.distributed.pool import Pool
 from nmftopics.distributed.residuals import Walks, residuals
 from nmftopics.distributed.search import ShardedSearch
 from nmftopics.distributed.sources import CorpusShards, cut
-from nmftopics.recovery.cooccurrence import Cooccurrence, spectrum
 from nmftopics.recovery.gibbs.chain import Chain
-from nmftopics.recovery.spectral import spectral_start
-from nmftopics.recovery.topic_model import residuals as whole_test
+from nmftopics.recovery.search import residuals as whole_test
+from nmftopics.recovery.spectral.cooccurrence import Cooccurrence, spectrum
+from nmftopics.recovery.spectral.start import spectral_start
 
 counts = arrays(int, st.tuples(st.integers(1, 8), st.integers(1, 6)), elements=st.integers(0, 4))
 

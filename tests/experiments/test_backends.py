@@ -96,7 +96,7 @@ SCRIPT = """
 import os, sys
 import numba, numpy as np, threadpoolctl
 import nmftopics as nt
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 
 def method(corpus, r, seed):
     print("fitting")

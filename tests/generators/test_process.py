@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.generators import process
 
 B = np.array([[0.5, 0.0], [0.3, 0.1], [0.2, 0.0], [0.0, 0.9]])

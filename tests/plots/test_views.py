@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 
 import nmftopics as nt
 from nmftopics import plots
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.plots.plates import MODELS
 from nmftopics.plots.simplex import CORNERS
-from nmftopics.recovery.cooccurrence import significant_directions
+from nmftopics.recovery.spectral.cooccurrence import significant_directions
 
 B = np.array([[0.7, 0.0], [0.3, 0.1], [0.0, 0.9]])
 C = np.array([[0.2, 1.0, 0.6], [0.8, 0.0, 0.4]])

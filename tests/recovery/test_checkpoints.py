@@ -4,10 +4,10 @@ from sklearn.base import clone
 
 import nmftopics as nt
 from nmftopics.core.archive import read_archive
-from nmftopics.recovery import checkpoints
 from nmftopics.recovery.gibbs.chain import Chain
-from nmftopics.recovery.journal import Journal
-from nmftopics.recovery.topic_model import selection
+from nmftopics.recovery.persistence import resume as checkpoints
+from nmftopics.recovery.persistence.checkpoint import Journal
+from nmftopics.recovery.search import selection
 
 ONE = {"random_state": 0, "n_jobs": 1}
 

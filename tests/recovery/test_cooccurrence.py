@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.cooccurrence import Cooccurrence, spectrum
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.spectral.cooccurrence import Cooccurrence, spectrum
 
 
 def cooccurrence(X):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.special import digamma, gammaln
 
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.dirichlet import Tally
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.priors import Tally
 
 
 @given(

@@ -9,10 +9,10 @@ from scipy import sparse
 from sklearn.decomposition import non_negative_factorization
 
 import nmftopics as nt
-from nmftopics.core.simd import pad
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.simd import pad
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.metrics.perplexity import halves
-from nmftopics.recovery.aspect_steps import EM
+from nmftopics.recovery.estimators.plsa.steps import EM
 
 EVERY = ["accelerated", "em", "least_squares"]
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.cooccurrence import Cooccurrence, spectrum
-from nmftopics.recovery.rectify import _alternate, _Clip, alternating_projection, enn
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.spectral.cooccurrence import Cooccurrence, spectrum
+from nmftopics.recovery.spectral.rectify import _alternate, _Clip, alternating_projection, enn
 
 
 @pytest.fixture(scope="module")

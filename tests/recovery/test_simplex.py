@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.simplex import LikeliestWeights, nearest_weights
-from nmftopics.recovery.vertices import clean_up, spa
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.spectral.simplex import LikeliestWeights, nearest_weights
+from nmftopics.recovery.spectral.vertices import clean_up, spa
 
 sizes = {"r": st.integers(1, 7), "seed": st.integers(0, 999)}
 

@@ -9,7 +9,7 @@ import nmftopics as nt
 from nmftopics.experiments.papers.baselines import spa_rows
 from nmftopics.experiments.papers.measures import reconstruction
 from nmftopics.recovery.adapter import Fit
-from nmftopics.recovery.thresholded_svd import largest, prune
+from nmftopics.recovery.estimators.thresholded_svd import largest, prune
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import numpy as np
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
-from nmftopics.recovery.cooccurrence import Cooccurrence
-from nmftopics.recovery.topic_score import term_points
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.estimators.topic_score import term_points
+from nmftopics.recovery.spectral.cooccurrence import Cooccurrence
 
 
 def test_points_are_the_ratios_of_singular_vectors():

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.special import digamma, entr, gammaln, logsumexp
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
-from nmftopics.recovery import mean_field as mf
+from nmftopics.core.runtime.threads import Workers
+from nmftopics.recovery.estimators.variational import mean_field as mf
 
 SIZES = st.sampled_from([1, 3, 16, 37])
 

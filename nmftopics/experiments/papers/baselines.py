@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.corpus import Corpus
 from ...recovery.adapter import Fit
-from ...recovery.columns import spa
+from ...recovery.spectral.columns import spa
 from .measures import dense_frequencies, nonnegative_weights
 
 

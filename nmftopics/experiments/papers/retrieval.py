@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core import checks
 from ...core.corpus import Corpus
-from ...core.random import stream
 from ...core.recipes import shipped
+from ...core.runtime.random import stream
 from ...generators.families import FAMILIES, generate
 from ...recovery.adapter import Fit
 from ..data import Data, Source

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...core import checks
-from ...core.random import stream
+from ...core.runtime.random import stream
 from ..data import Data, Source
 
 

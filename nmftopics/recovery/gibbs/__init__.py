@@ -1,1 +1,1 @@
-"""Gibbs sampling for LDA."""
+"""Shared numerics: the Gibbs chain, its kernels and its read-outs."""

@@ -8,10 +8,10 @@ from scipy.special import gammaln, softmax
 
 from ...core.corpus import Corpus
 from ...core.fold_in import unit_rows
-from ...core.random import key, stream
-from ...core.simd import pad, padded
-from ...core.threads import Workers
-from ..dirichlet import Tally
+from ...core.runtime.random import key, stream
+from ...core.runtime.simd import pad, padded
+from ...core.runtime.threads import Workers
+from ..priors import Tally
 from . import dense, sparse
 from .draw import draw_topics
 from .layout import BATCH, Layout, Piece, block_count

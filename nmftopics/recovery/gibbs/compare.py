@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...core.matching import match_topics
-from .estimator import GibbsLDA
+
+if TYPE_CHECKING:
+    from ..estimators.gibbs_lda import GibbsLDA
 
 AGREEMENT = 1.2
 
@@ -38,7 +41,7 @@ class ChainComparison:
     stuck: list[int]
 
 
-def compare_chains(models: Sequence[GibbsLDA]) -> ChainComparison:
+def compare_chains(models: Sequence["GibbsLDA"]) -> ChainComparison:
     """Compare two or more `GibbsLDA(spread=True)` fits of one corpus."""
     if len(models) < 2 or any(getattr(model, "n_readouts_", 0) < 2 for model in models):
         raise ValueError(

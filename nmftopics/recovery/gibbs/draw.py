@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...core.jit import kernel
-from ...core.random import bits
-from ...core.simd import LANES, count_at_most, lane, load, running_sum, splat, store, total
+from ...core.runtime.jit import kernel
+from ...core.runtime.random import bits
+from ...core.runtime.simd import LANES, count_at_most, lane, load, running_sum, splat, store, total
 from .layout import unpack
 
 

@@ -9,13 +9,13 @@ from ...core import checks
 from ...core.alignment import aligned
 from ...core.corpus import Corpus
 from ...core.fold_in import unit_rows
-from ...core.jit import kernel
-from ...core.progress import progress
-from ...core.random import bits, key, resolve_seed
-from ...core.simd import LANES, load, pad, splat, store, total
-from ...core.threads import Workers, spans
+from ...core.runtime.jit import kernel
+from ...core.runtime.progress import progress
+from ...core.runtime.random import bits, key, resolve_seed
+from ...core.runtime.simd import LANES, load, pad, splat, store, total
+from ...core.runtime.threads import Workers, spans
 from ..base import TopicEstimator
-from ..dirichlet import LARGEST, SMALLEST
+from ..priors import LARGEST, SMALLEST
 from .draw import pick, uniform
 
 MAX_LENGTH = 2**24  # float32 counts exactly up to here

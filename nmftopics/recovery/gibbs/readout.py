@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.jit import kernel
-from ...core.threads import even_spans
+from ...core.runtime.jit import kernel
+from ...core.runtime.threads import even_spans
 from .chain import Chain
 
 LARGE = 2**21  # entries of B and C

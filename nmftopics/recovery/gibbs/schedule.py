@@ -6,6 +6,9 @@ import numpy as np
 
 SHORTEST_BURN_IN, LONGEST_BURN_IN = 100, 800
 FEWEST_READOUTS = 15
+LEARN_EVERY = 10
+# Learning at once from random topics would settle on priors that make all topics alike.
+LEARN_FROM_RANDOM = 50
 
 
 @dataclass

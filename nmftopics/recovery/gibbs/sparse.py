@@ -7,9 +7,9 @@ the few topics that term i has, and the second, whose sum is kept, is seldom the
 import numpy as np
 from numpy import uint64
 
-from ...core.jit import kernel
-from ...core.random import bits
-from ...core.simd import (
+from ...core.runtime.jit import kernel
+from ...core.runtime.random import bits
+from ...core.runtime.simd import (
     LANES,
     count_below,
     load,
@@ -20,7 +20,7 @@ from ...core.simd import (
     store,
     total,
 )
-from ...core.threads import Workers, even_spans
+from ...core.runtime.threads import Workers, even_spans
 from .draw import group_of, pick, uniform
 from .layout import MAX_TOPICS, unpack
 

@@ -7,9 +7,9 @@ import numpy as np
 from ...core import checks
 from ...core.corpus import Corpus
 from ...core.fold_in import folder
-from ...core.progress import progress
-from ...core.random import stream
-from ...core.threads import Workers
+from ...core.runtime.progress import progress
+from ...core.runtime.random import stream
+from ...core.runtime.threads import Workers
 from .chain import Chain
 from .layout import check_limits
 

@@ -10,7 +10,7 @@ from numba import njit
 from scipy.special import gammaln, logsumexp, softmax
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.recovery.gibbs import dense
 from nmftopics.recovery.gibbs.chain import Chain
 

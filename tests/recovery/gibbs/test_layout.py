@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import nmftopics as nt
-from nmftopics.core.threads import Workers
+from nmftopics.core.runtime.threads import Workers
 from nmftopics.recovery.gibbs.layout import Layout, unpack
 
 

@@ -1,0 +1,51 @@
+# The public names. `lazy_loader` reads this file, and imports each on first use.
+from . import datasets as datasets
+from . import plots as plots
+from . import testing as testing
+from . import theory as theory
+from .core.corpus import Corpus as Corpus
+from .core.synthetic import SyntheticCorpus as SyntheticCorpus
+from .distributed.estimator import DistributedLDA as DistributedLDA
+from .distributed.sources import FileShards as FileShards
+from .distributed.sources import RecipeShards as RecipeShards
+from .experiments.reference import informed_reference as informed_reference
+from .experiments.runner import run_experiment as run_experiment
+from .generators.families import generate as generate
+from .generators.process import sample as sample
+from .io.read import read_corpus as read_corpus
+from .io.synthetic import is_synthetic as is_synthetic
+from .io.synthetic import load_synthetic as load_synthetic
+from .io.synthetic import save_synthetic as save_synthetic
+from .io.write import write_corpus as write_corpus
+from .metrics.clusters import clustering_accuracy as clustering_accuracy
+from .metrics.clusters import largest_component_mass as largest_component_mass
+from .metrics.coherence import coherence as coherence
+from .metrics.perplexity import perplexity as perplexity
+from .metrics.ranking import mean_average_precision as mean_average_precision
+from .metrics.ranking import precision_recall as precision_recall
+from .metrics.recovery import recovery_error as recovery_error
+from .metrics.subspace import subspace_angle as subspace_angle
+from .recovery.estimators.anchor_words import AnchorWords as AnchorWords
+from .recovery.estimators.block_clustering import BlockClustering as BlockClustering
+from .recovery.estimators.gibbs_lda import GibbsLDA as GibbsLDA
+from .recovery.estimators.plsa.estimator import PLSA as PLSA
+from .recovery.estimators.thresholded_svd import ThresholdedSVD as ThresholdedSVD
+from .recovery.estimators.topic_model import TopicModel as TopicModel
+from .recovery.estimators.topic_score import TopicScore as TopicScore
+from .recovery.estimators.variational.estimator import VariationalLDA as VariationalLDA
+from .recovery.gibbs.compare import compare_chains as compare_chains
+from .recovery.gibbs.fold_in import gibbs_fold_in as gibbs_fold_in
+from .recovery.methods import load_model as load_model
+from .recovery.persistence.resume import fit_with_checkpoints as fit_with_checkpoints
+from .recovery.representations.autoencoder import Autoencoder as Autoencoder
+from .recovery.representations.lsi import LSI as LSI
+from .recovery.representations.tfidf import Tfidf as Tfidf
+from .recovery.spectral.columns import snpa as snpa
+from .recovery.spectral.columns import spa as spa
+from .report.page import write_report as write_report
+from .retrieval import Index as Index
+from .retrieval import merge_users as merge_users
+from .retrieval import rank_users as rank_users
+
+__version__: str
+__all__: list[str]

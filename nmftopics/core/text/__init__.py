@@ -1,0 +1,1 @@
+"""From texts to counts: words, stop lists, languages and the choice of a vocabulary."""

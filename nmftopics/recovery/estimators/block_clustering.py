@@ -1,0 +1,110 @@
+"""BlockClustering: recovery for documents that each have one topic."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from ...core import checks
+from ...core.corpus import Corpus
+from ...core.runtime.random import resolve_seed, stream
+from ...core.runtime.threads import Workers
+from ..base import TopicEstimator, check_outputs_fit
+from ..clustering.components import ranked_components
+from ..clustering.k_means import k_means
+from ..clustering.pure_model import PureFit, cluster_sums, refine
+from ..spectral.anchors import low_rank_anchors
+from ..spectral.cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum
+
+
+class BlockClustering(TopicEstimator):
+    """Cluster the terms (S_l) and the documents (T_l); a topic is its cluster's mean column of A.
+
+    Parameters
+    ----------
+    n_components : int or "auto"
+    method : "auto" or "components"
+        "components" is the plain algorithm: link terms that share a document, and keep the r
+        heaviest connected components. One stray token merges two of them. "auto" uses the
+        components when there are r substantial ones. Otherwise it clusters the documents
+        spectrally and refines by likelihood, which allows topics to overlap.
+    random_state : int or None
+    n_jobs : int or None
+        Threads; -1 is every core. Results do not depend on it.
+
+    Attributes
+    ----------
+    term_labels_, document_labels_ : ndarray
+        S_l and T_l. -1 marks an unseen term, an empty document, or a component set aside.
+    B_, C_ : ndarray
+        A document with no cluster has the clusters' shares in C_.
+    """
+
+    def __init__(
+        self,
+        n_components: int | str = "auto",
+        *,
+        method: str = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_components = n_components
+        self.method = method
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        plain = checks.choice("method", self.method, ["auto", "components"]) == "components"
+        seed = resolve_seed(self.random_state, "random_state")
+        auto = checks.is_auto("n_components", self.n_components)
+        r = 0 if auto else checks.whole("n_components", self.n_components)
+        if r != 1 and corpus.lengths.max() < 2:
+            raise ValueError("X has no document of two or more tokens, so no terms co-occur")
+        rank, substantial = ranked_components(corpus)
+        if auto and not plain:
+            r = significant_directions(corpus, seed, workers)[0]
+        r = max(r, substantial) if auto else r
+        check_outputs_fit(corpus, min(r, *corpus.shape))
+        if plain and r > rank.max() + 1:
+            raise ValueError(
+                f"n_components={r} is more than these data support: they have "
+                f"{rank.max() + 1} connected component(s); method='auto' can split them"
+            )
+        if r == 1 and not plain:
+            labels = np.zeros_like(rank)
+        elif plain or r == substantial:
+            labels = np.where(rank < r, rank, -1)
+        else:
+            Q = Cooccurrence(corpus, workers)
+            labels = spectral_clusters(corpus, Q, spectrum(Q, r, seed).top(r), seed, workers).labels
+        labels[corpus.lengths == 0] = -1
+        sizes = np.bincount(labels[labels >= 0], minlength=r)
+        if not sizes.all():
+            raise ValueError(
+                f"n_components={r} is more than these data support: "
+                f"their documents form {np.count_nonzero(sizes)} clusters"
+            )
+        self.B_ = cluster_sums(corpus.A.T, labels, r) / sizes
+        self.C_ = np.where(
+            labels < 0, sizes[:, None] / sizes.sum(), labels == np.arange(r)[:, None]
+        )
+        self.alpha_ = 0.01 * sizes / sizes.sum()
+        self.document_labels_ = labels
+        self.term_labels_ = np.where(self.B_.any(axis=1), self.B_.argmax(axis=1), -1)
+
+
+def spectral_clusters(
+    corpus: Corpus, Q: Cooccurrence, top: Spectrum, seed: int, workers: Workers
+) -> PureFit:
+    """Refine two spectral clusterings and keep the likelier.
+
+    Anchors find small clusters; k-means needs no anchors.
+    """
+    r, rng = len(top.values), stream(seed, "k-means")
+    points = normalize(embed(corpus.counts, top))
+    sample = rng.permutation(np.flatnonzero(corpus.lengths))[: max(4000, 50 * r)]
+    starts = [(corpus.counts @ low_rank_anchors(Q, top, workers)[1]).argmax(axis=1)]
+    if len(sample) >= r:
+        starts.append(k_means(points[sample], r, rng, n_init=3).predict(points).astype(np.int64))
+    fits = (refine(corpus, labels, r, workers) for labels in starts)
+    return max(fits, key=lambda fit: (len(np.unique(fit.labels)), fit.log_likelihood))

@@ -1,0 +1,1 @@
+"""`PLSA`, and the steps of its iterations."""

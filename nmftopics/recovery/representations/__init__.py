@@ -1,0 +1,1 @@
+"""The estimators without B and C, which turn a document into a vector."""

@@ -1,0 +1,47 @@
+"""Term weighting: one dimension for each term, and rare terms count for more."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import OneToOneFeatureMixin
+
+from ...core.corpus import Corpus
+from ...core.runtime.threads import Workers
+from .base import Representation
+from .weighting import term_weights, weighted
+
+
+class Tfidf(Representation):
+    """Weighted counts. `transform` returns a sparse n × d array.
+
+    Parameters
+    ----------
+    weighting : "log", "ratio" or "counts"
+        "log" is scikit-learn's: count × (1 + ln((1 + n) / (1 + documents with the term))), scaled
+        to unit length. "ratio" is a term's frequency in the document over its frequency in the
+        corpus, and 0 for a term that the corpus lacks. "counts" changes nothing.
+    n_jobs
+        Accepted as by every estimator; the work takes one thread.
+
+    Attributes
+    ----------
+    weights_ : ndarray of d numbers
+        Each term's factor.
+    """
+
+    def __init__(self, weighting: str = "log", *, n_jobs: int | None = None) -> None:
+        self.weighting = weighting
+        self.n_jobs = n_jobs
+
+    def _fit(self, corpus: Corpus, workers: Workers) -> None:
+        self.weights_ = term_weights(corpus, self.weighting)
+        self.weighting_ = self.weighting
+        self.n_features_in_ = self.n_components_ = corpus.shape[1]
+
+    def _encode(self, counts: sparse.csr_array) -> sparse.csr_array:
+        return weighted(counts, self.weights_, self.weighting_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Return the words: the model's own, or else `input_features`, or else x0, x1, ..."""
+        return OneToOneFeatureMixin.get_feature_names_out(self, input_features)

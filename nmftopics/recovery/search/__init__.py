@@ -1,0 +1,1 @@
+"""Shared numerics: the search for topics that `TopicModel` and `DistributedLDA` run."""

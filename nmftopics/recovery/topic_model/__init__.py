@@ -1,1 +1,0 @@
-"""TopicModel: a spectral start, refined by sampling, with its topics checked and repaired."""
