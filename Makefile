@@ -2,10 +2,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-bounds test-lowest lint bands notebooks api
+.PHONY: demo lab test test-bounds test-lowest lint bands notebooks api
 
 demo: .venv/.installed
 	$(BIN)/nmftopics demo
+
+# It opens in notebooks/ but serves the whole checkout, so that links to docs/ work.
+lab: .venv/.installed-lab
+	$(BIN)/jupyter lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
@@ -50,4 +54,8 @@ $(BIN)/pip:
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/.installed
+
+.venv/.installed-lab: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lab]'
 	@touch $@ .venv/.installed
