@@ -96,7 +96,7 @@ def fit(
     method = method or "topic_model"
 
     from ..metrics.perplexity import perplexity
-    from ..recovery.persistence.resume import check_resumable, fit_with_checkpoints
+    from ..recovery.persistence.checkpoints import check_resumable, fit_with_checkpoints
     from .inputs import read_documents
     from .vectors import require_topics
 

@@ -13,7 +13,7 @@ from ..core.text.tokenizer import Tokenizer
 from ..io import read
 from ..io.files import option
 from ..io.synthetic import load_synthetic
-from ..recovery.persistence.storage import read_topics
+from ..recovery.methods import load_model
 from .options import Filtering, Reading, given
 
 
@@ -38,12 +38,8 @@ def read_documents(path: Path, reading: Reading, filtering: Filtering | None = N
     return Documents(read.read_corpus(path, **options), None, Counter())
 
 
-def read_transformer(path: Path, jobs: int) -> Any:
-    """Return what can `transform` as a saved model does, if possible without scikit-learn."""
-    if topics := read_topics(path, jobs):
-        return topics
-    from ..recovery.methods import load_model
-
+def read_model(path: Path, jobs: int) -> Any:
+    """Return a saved model, set to work on `jobs` threads."""
     return load_model(path).set_params(n_jobs=jobs)
 
 

@@ -23,7 +23,7 @@ from .inputs import (
     read_documents,
     read_for_model,
     read_in_terms,
-    read_transformer,
+    read_model,
 )
 from .options import Reading
 from .printing import some, top_words, unknown_facts
@@ -36,7 +36,7 @@ def measure(
     topics: Path, path: Path, mixtures: Path | None, reading: Reading, jobs: int
 ) -> dict[str, Any]:
     """Return the scores of a model or an outside B, and perhaps a C, on the corpus in `path`."""
-    model = read_transformer(topics, jobs) if kind_of(topics) else None
+    model = read_model(topics, jobs) if kind_of(topics) else None
     if model is not None and not hasattr(model, "B_"):
         from .vectors import angle_facts, require_topics
 

@@ -42,9 +42,9 @@ def transform(
     import pandas as pd
 
     from ..io.spreadsheet import write_table
-    from .inputs import read_for_model, read_transformer
+    from .inputs import read_for_model, read_model
 
-    fitted = read_transformer(model, jobs)
+    fitted = read_model(model, jobs)
     documents, _, unknown = read_for_model(corpus, reading, fitted)
     shares, ids = fitted.transform(documents), documents.ids or list(range(len(documents)))
     n, r = shares.shape

@@ -189,15 +189,15 @@ def test_mistakes_are_one_line_before_any_work(run, data, news, monkeypatch, lin
 WAITING = """
 import sys
 from nmftopics.cli import main
-from nmftopics.recovery.persistence.checkpoint import Journal
+from nmftopics.recovery.persistence.checkpoints import Checkpoint
 
-def note(self, state, note=Journal.note, **more):
+def note(self, state, note=Checkpoint.save, **more):
     note(self, state, **more)
     if state(**more).keys() & {"average", "assignments_"}:
         print("written", flush=True)
         sys.stdin.read()
 
-Journal.note = note
+Checkpoint.save = note
 main(sys.argv[1:])
 """
 

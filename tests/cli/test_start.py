@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import nmftopics as nt
+from nmftopics.cli.inputs import read_model
 from nmftopics.recovery.methods import METHODS
-from nmftopics.recovery.persistence.storage import read_topics
 
 HEAVY = {"numpy", "numba", "pandas", "sklearn", "matplotlib"}
 SCRIPT = """
@@ -29,8 +29,8 @@ def data():
     [
         ("--help", ""),
         ("generate lda -n 10 -o new.npz --export plain", "numpy numba"),
-        ("score model data.npz", "numpy numba"),
-        ("transform model texts.txt", "numpy numba pandas"),
+        ("score model data.npz", "numpy numba pandas sklearn"),  # scikit-learn imports pandas
+        ("transform model texts.txt", "numpy numba pandas sklearn"),
     ],
 )
 def test_imports(line, needed, data, tmp_path):
@@ -47,6 +47,6 @@ def test_imports(line, needed, data, tmp_path):
 def test_saved_topics_fold_in_as_their_model_does(name, data, tmp_path):
     model = METHODS[name](3, random_state=0).fit(data.corpus)
     model.save(tmp_path / "model")
-    saved = read_topics(tmp_path / "model", 1)
+    saved = read_model(tmp_path / "model", 1)
     np.testing.assert_array_equal(saved.transform(data.corpus), model.transform(data.corpus))
     np.testing.assert_array_equal(saved.C_, model.C_)
