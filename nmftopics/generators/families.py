@@ -10,11 +10,14 @@ from ..core.recipes import lowered, read_recipe
 from ..core.runtime.random import resolve_seed, stream
 from ..core.synthetic import SyntheticCorpus, sole_support
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
+from .mixtures import DEFAULT_ALPHA, default_delta, dirichlet, dominant
 from .process import check_size, checked_lengths, draw_corpus
 from .settings import PARTS, Settings, build, call, complete, function, given_sizes, overlay
-from .topics import bar_sizes
+from .topics import bar_sizes, catchwords, default_catchwords, soft_catchwords
 
 DEFAULTS: Settings = {"d": 1000, "r": 10, "n": 2000, "m": 100, "lengths": "fixed"}
+# A family names its topics and its mixtures, and may change any default. "sizes" is a function
+# that completes d and r, for a family in which one depends on the other.
 FAMILIES: dict[str, Settings] = {
     "idealized": {"topics": "blocks", "mixtures": "pure"},
     "pure": {"topics": "dirichlet", "mixtures": "pure"},
@@ -23,7 +26,7 @@ FAMILIES: dict[str, Settings] = {
     "lda": {"topics": "dirichlet", "mixtures": "dirichlet"},
     "dominant": {"topics": "catchwords", "mixtures": "dominant"},
     "correlated": {"topics": "dirichlet", "mixtures": "logistic_normal"},
-    "bars": {"topics": "bars", "mixtures": "dirichlet", "alpha": 1},
+    "bars": {"topics": "bars", "mixtures": "dirichlet", "alpha": 1, "sizes": bar_sizes},
 }
 
 
@@ -39,11 +42,16 @@ def generate(
 
     Parameters
     ----------
-    family_or_recipe : str or path
-        idealized, pure, separable, anchored, lda, dominant, correlated or bars; the name of a
-        shipped recipe; or a TOML file of settings. "lda" by default. Names may be in any case.
-    seed, keep_topics, n_jobs
-        As for `sample`. B, C, the lengths and the tokens each have their own stream.
+    family_or_recipe : str or path, default "lda"
+        A family, such as "idealized" or "anchored"; the name of a shipped recipe; or a TOML
+        file of settings. Names may be in any case. docs/generators.md describes them.
+    seed : int, optional
+        By default a fresh one, which the result remembers. B, C, the lengths and the tokens each
+        have their own random stream.
+    keep_topics : bool, default False
+        Keep each token's true topic in `assignments`.
+    n_jobs : int, default -1
+        Threads; -1 is every core. The result does not depend on it.
     **settings
         The sizes `d`, `r`, `n` and `m`; the parts `topics`, `mixtures` and `lengths`, each a
         name, an array or a function; those parts' own parameters, such as `alpha` and `beta`;
@@ -103,29 +111,47 @@ def _depart(table: Table, recipe: Settings, seed: int, name: str, matrix: np.nda
 
 
 def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:
-    """Return every setting in force: the caller's, over the recipe's, over the family's."""
+    """Return the recipe to draw: the caller's settings, over a file's, over the family's."""
     if isinstance(source, str) and lowered(source) in FAMILIES:
         recipe: Settings = {"family": source}
     else:
         recipe = read_recipe("generators", source, "family or recipe", FAMILIES)
     recipe, changes = _names_lowered(recipe), _names_lowered(changes)
     family = checks.choice("family", (recipe | changes).get("family", "lda"), FAMILIES)
-    defaults = FAMILIES[family]
+    defaults = dict(FAMILIES[family])
+    complete_sizes = defaults.pop("sizes", None)
     parts = {slot: defaults[slot] for slot in ("topics", "mixtures")}
     given = {k: v for k, v in overlay(parts | recipe, changes).items() if v is not None}
     given.pop("family", None)
     if "m" in given and "lengths" in given and function("lengths", given["lengths"]) is None:
         raise ValueError("m is unused when lengths is an array; give one of them")
     if "alpha_sum" in given:  # it stands in for a family's alpha
-        defaults = {name: value for name, value in defaults.items() if name != "alpha"}
+        defaults.pop("alpha", None)
 
     settings = overlay(defaults, given)
     if "anchors" in settings or "anchor_mass" in settings:
         settings["anchors"] = checks.whole("anchors", settings.get("anchors", 1), low=0)
     sizes = given_sizes(settings)
-    if family == "bars":
-        sizes |= bar_sizes(sizes.get("d"), sizes.get("r"))
+    if complete_sizes:
+        sizes |= complete_sizes(sizes.get("d"), sizes.get("r"))
     return {"family": family} | complete(overlay(DEFAULTS, settings | sizes))
+
+
+def in_force(resolved: Settings) -> Settings:
+    """Return a resolved recipe with the defaults that our parts work out as they draw.
+
+    A recipe leaves these out, so that it stays valid when a setting that they depend on changes.
+    """
+    topics, mixtures = (function(slot, resolved[slot]) for slot in ("topics", "mixtures"))
+    d, r = resolved["d"], resolved["r"]
+    implied: Settings = {}
+    if mixtures is dirichlet and "alpha_sum" not in resolved:
+        implied["alpha"] = DEFAULT_ALPHA
+    if mixtures is dominant:
+        implied["delta"] = default_delta(r)
+    if topics in (catchwords, soft_catchwords):
+        implied["catchwords"] = default_catchwords(d - r * resolved.get("anchors", 0), r)
+    return resolved | {name: value for name, value in implied.items() if name not in resolved}
 
 
 def _names_lowered(settings: Settings) -> Settings:

@@ -10,6 +10,8 @@ from numpy.random import Generator
 from ..core import checks
 from .draws import columns, concentrations, dirichlet_columns, power_law, softmax
 
+DEFAULT_ALPHA = 0.1
+
 
 def pure(
     rng: Generator, r: int, n: int, shares: Any = None, share_power: float | None = None
@@ -33,7 +35,7 @@ def dirichlet(
     """Each mixture is Dirichlet(alpha), 0.1 by default. Shares tilt it and keep its sum."""
     _one_of(alpha=alpha, alpha_sum=alpha_sum)
     if alpha_sum is None:
-        prior = concentrations("alpha", 0.1 if alpha is None else alpha, r)
+        prior = concentrations("alpha", DEFAULT_ALPHA if alpha is None else alpha, r)
     else:
         prior = np.full(r, concentrations("alpha_sum", alpha_sum, 1) / r)
     if shares is not None or share_power is not None:
@@ -61,7 +63,7 @@ def dominant(
     b = checks.number("minor_weight", minor_weight, 0, 1)
     if b >= a:
         raise ValueError(f"minor_weight={b:g} must be less than dominant_weight={a:g}")
-    delta = min(0.05, 0.5 / r) if delta is None else checks.number("delta", delta, 0, 1 / r)
+    delta = default_delta(r) if delta is None else checks.number("delta", delta, 0, 1 / r)
     prior = np.full(r, concentrations("alpha", alpha, 1))
     if r == 1:
         return np.ones((1, n))
@@ -78,6 +80,11 @@ def dominant(
     C *= rest
     C[main, documents] = 1 - rest
     return C
+
+
+def default_delta(r: int) -> float:
+    """Return the share of the documents that are nearly pure in each topic of `dominant`."""
+    return min(0.05, 0.5 / r)
 
 
 def logistic_normal(

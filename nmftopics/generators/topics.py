@@ -103,6 +103,11 @@ def bar_sizes(d: int | None, r: int | None) -> dict[str, int]:
     return {"d": d or math.prod(_grid(r)), "r": r}
 
 
+def default_catchwords(d: int, r: int) -> int:
+    """Return the number of catchwords of each topic: three, if there are terms enough."""
+    return max(1, min(3, d // r))
+
+
 def _grid(r: int) -> tuple[int, int]:
     return (r + 1) // 2, max(1, r // 2)
 
@@ -113,7 +118,7 @@ def _zipf_law(size: int, power: float, offset: float) -> np.ndarray:
 
 
 def _catchword_settings(d: int, r: int, count: int | None, mass: float) -> tuple[int, float]:
-    count = max(1, min(3, d // r)) if count is None else checks.whole("catchwords", count)
+    count = default_catchwords(d, r) if count is None else checks.whole("catchwords", count)
     if r * count > d:
         raise ValueError(
             f"catchwords={count:,} for each of r={r:,} topics need more terms than d={d:,}"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import nmftopics as nt
 from nmftopics.core.recipes import shipped
-from nmftopics.generators.families import FAMILIES
+from nmftopics.generators.families import FAMILIES, in_force
 from nmftopics.generators.mixtures import MIXTURES
 from nmftopics.generators.topics import TOPICS
 
@@ -65,6 +65,40 @@ def test_the_recipe_and_seed_redraw_the_corpus(name):
     assert np.array_equal(data.B, again.B)
     assert np.array_equal(data.C, again.C)
     assert (data.A != again.A).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("family", "changes", "added"),
+    [
+        ("lda", {}, {"alpha": 0.1}),
+        ("lda", {"alpha": 2}, {}),
+        ("lda", {"alpha_sum": 2}, {}),
+        ("lda", {"mixtures": np.full((2, 9), 0.5)}, {}),
+        ("idealized", {}, {}),
+        ("dominant", {}, {"delta": 0.05, "catchwords": 3}),
+        ("dominant", {"d": 60, "r": 20, "anchors": 1}, {"delta": 0.025, "catchwords": 2}),
+    ],
+)
+def test_the_defaults_in_force_are_those_that_were_drawn_with(family, changes, added):
+    data = nt.generate(family, n=9, seed=0, **changes)
+    full = in_force(data.recipe)
+    assert {name: full[name] for name in full.keys() - data.recipe.keys()} == added
+    again = nt.generate(**full, seed=0)
+    assert np.array_equal(data.B, again.B)
+    assert np.array_equal(data.C, again.C)
+
+
+def test_a_new_family_is_one_line_and_a_new_part_one_more(monkeypatch):
+    def diagonal(d, r, shift=0):
+        return np.eye(d, r, -shift)
+
+    monkeypatch.setitem(TOPICS, "diagonal", diagonal)
+    monkeypatch.setitem(FAMILIES, "mine", {"topics": "diagonal", "mixtures": "pure", "r": 2})
+    data = nt.generate("Mine", d=4, shift=1, seed=0)
+    assert data.term_labels.tolist() == [-1, 0, 1, -1]
+    assert (nt.generate(**data.recipe, seed=0).A != data.A).nnz == 0
+    with pytest.raises(ValueError, match="did you mean 'mine'"):
+        nt.generate("mien")
 
 
 def test_B_C_and_the_tokens_have_their_own_streams():
