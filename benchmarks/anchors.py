@@ -90,7 +90,7 @@ TABLES = {"peer": against_peer, "options": options, "memory": memory}
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", nargs="+", default=list(TABLES), choices=TABLES)
-    parser.add_argument("--write", action="store_true", help="rewrite the tables in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the tables in anchors.md")
     arguments = parser.parse_args()
     fit(wide(500, 5, n=500).corpus, 5)  # compile
     for table in arguments.tables:

@@ -1,4 +1,4 @@
-"""What the benchmarks share: real corpora, peers behind one interface, and tables in the docs."""
+"""What the benchmarks share: real corpora, peers behind one interface, and writing tables."""
 
 import os
 import platform
@@ -13,7 +13,7 @@ import numpy as np
 
 import nmftopics as nt
 
-DOCS = Path(__file__).parents[1] / "docs"
+FOLDER = Path(__file__).parent
 
 
 @cache
@@ -82,10 +82,19 @@ def topica_fit(corpus: nt.Corpus, r: int, threads: int, fit: dict, **more) -> Fi
 
 
 def publish(name: str, rows: list[dict], write: bool) -> None:
-    """Print a Markdown table, and put it between its markers in docs/ if `write`."""
+    """Print a Markdown table, and if `write`, put it between its markers in this folder."""
     lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(str, row.values()) for row in rows)]
     table = "".join(f"| {' | '.join(line)} |\n" for line in lines)
     print(f"\n{name} ({platform.machine()}, {os.cpu_count()} cores)\n\n{table}")
-    pattern = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    for page in DOCS.glob("*.md") if write else ():
-        page.write_text(pattern.sub(rf"\1{table}\2", page.read_text("utf-8")), "utf-8")
+    if not write:
+        return
+    start, end = f"<!-- {name} -->\n", "<!-- end -->"
+    marked = re.compile(rf"{re.escape(start)}(?:\|.*\n)*{end}")
+    places = [page for page in FOLDER.glob("*.md") for _ in marked.findall(page.read_text("utf-8"))]
+    if len(places) != 1:
+        raise ValueError(
+            f"the table was not written: {FOLDER}/*.md must have {start.strip()} and {end} once, "
+            f"with only table rows between them; found {len(places)} such places"
+        )
+    page = places[0]
+    page.write_text(marked.sub(lambda _: start + table + end, page.read_text("utf-8")), "utf-8")

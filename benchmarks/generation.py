@@ -1,7 +1,4 @@
-"""Time generation against vectorised NumPy, and measure its peak memory.
-
-Run `python benchmarks/generation.py`; it prints two Markdown tables.
-"""
+"""Time generation against vectorised NumPy, and measure its peak memory."""
 
 import argparse
 import time
@@ -10,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from common import publish
 from scipy import sparse
 
 import nmftopics as nt
-from nmftopics.generators.families import resolve
 
 RECIPES = ("benchmark_lda", "benchmark_correlated", "benchmark_short", "benchmark_leaky")
 
@@ -38,39 +35,37 @@ def best_times(runs: list[Callable[[], object]], repeats: int) -> np.ndarray:
     return times.min(axis=0)
 
 
-def speed(repeats: int) -> None:
-    print("Millions of tokens a second from the same B and C (and the ratio to NumPy).\n")
-    print("| Corpus | Tokens | NumPy | `sample`, 1 thread | `sample`, 2 threads |")
-    print("|---|--:|--:|--:|--:|")
-    for name in RECIPES:
-        data = nt.generate(name, seed=0)  # also compiles
-        arguments, tokens = (data.B, data.C, data.recipe["m"]), data.corpus.lengths.sum()
-        ours = [partial(nt.sample, *arguments, seed=0, n_jobs=threads) for threads in (1, 2)]
-        base, *rates = (
-            tokens / 1e6 / best_times([partial(numpy_sample, *arguments), *ours], repeats)
-        )
-        cells = " | ".join(f"{rate:.0f} ({rate / base:.1f}×)" for rate in rates)
-        print(f"| {name} | {tokens:,} | {base:.1f} | {cells} |")
+def speed(name: str, repeats: int) -> dict:
+    """Return millions of tokens a second from the same B and C, and our ratio to NumPy."""
+    data = nt.generate(name, seed=0)  # also compiles
+    arguments, tokens = (data.B, data.C, data.recipe["m"]), data.corpus.lengths.sum()
+    ours = [partial(nt.sample, *arguments, seed=0, n_jobs=threads) for threads in (1, 2)]
+    base, one, two = tokens / 1e6 / best_times([partial(numpy_sample, *arguments), *ours], repeats)
+    return {
+        "Corpus": name,
+        "Tokens": f"{tokens:,}",
+        "NumPy": f"{base:.1f}",
+        "`sample`, 1 thread": f"{one:.0f} ({one / base:.1f}×)",
+        "`sample`, 2 threads": f"{two:.0f} ({two / base:.1f}×)",
+    }
 
 
-def memory() -> None:
-    print("\nPeak memory allocated by `generate`, against its output: B, C and the counts.\n")
-    print("| Corpus | Tokens | Output, MB | Peak, MB | Ratio |")
-    print("|---|--:|--:|--:|--:|")
-    for scale in (1, 10):
-        n = scale * resolve(RECIPES[0], {})["n"]
-        tracemalloc.start()
-        data = nt.generate(RECIPES[0], n=n, seed=0, n_jobs=2)
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        X = data.corpus.counts
-        output = sum(a.nbytes for a in (data.B, data.C, X.data, X.indices, X.indptr)) / 1e6
-        cells = f"{X.sum():,} | {output:.0f} | {peak:.0f} | {peak / output:.2f}"
-        print(f"| {RECIPES[0]}, n = {n:,} | {cells} |")
+def memory(n: int) -> dict:
+    """Return the peak that `generate` allocates, over its output: B, C and the counts."""
+    tracemalloc.start()
+    data = nt.generate("benchmark_lda", n=n, seed=0, n_jobs=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    X = data.corpus.counts
+    output = sum(a.nbytes for a in (data.B, data.C, X.data, X.indices, X.indptr))
+    return {"Tokens": f"{X.sum():,}", "Peak over output": f"{peak / output:.2f}"}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7, help="timings to take the best of")
-    speed(max(1, parser.parse_args().repeats))
-    memory()
+    parser.add_argument("--write", action="store_true", help="rewrite the tables in generation.md")
+    options = parser.parse_args()
+    rows = [speed(name, max(1, options.repeats)) for name in RECIPES]
+    publish("generation-speed", rows, options.write)
+    publish("generation-memory", [memory(n) for n in (20_000, 200_000)], options.write)

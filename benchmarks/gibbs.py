@@ -1,6 +1,6 @@
 """Time GibbsLDA against tomotopy and topica, to the same likelihood.
 
-`python benchmarks/gibbs.py --write` reruns everything and rewrites the table in docs/speed.md.
+`python benchmarks/gibbs.py --write` reruns everything and rewrites the table in gibbs.md.
 """
 
 import argparse
@@ -85,7 +85,7 @@ if __name__ == "__main__":
     parser.add_argument("--topics", nargs="+", default=[20, 100, 400, 1000], type=int)
     parser.add_argument("--peers", nargs="+", default=list(PEERS), choices=PEERS)
     parser.add_argument("--threads", nargs="+", default=[1, 2], type=int)
-    parser.add_argument("--write", nargs="?", const="gibbs", help="rewrite this table in docs/")
+    parser.add_argument("--write", nargs="?", const="gibbs", help="rewrite this table in gibbs.md")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # the peers warn about their own seeds and convergence
     for r in options.topics:

@@ -33,7 +33,7 @@ def summary(measure, blocks: int, digits: int) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="rewrite the table in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the table in gibbs_blocks.md")
     write = parser.parse_args().write
     rows = [
         {

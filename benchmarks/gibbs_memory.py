@@ -55,7 +55,7 @@ def added(who: str, r: int, m: int) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="rewrite the table in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the table in gibbs_memory.md")
     write, rows = parser.parse_args().write, []
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for r, m in [(20, 100), (100, 100), (100, 1000), (400, 100), (400, 1000), (1000, 100)]:

@@ -1,6 +1,8 @@
 """Time each feature through Python, the command line and the runner, at three sizes.
 
-`python benchmarks/interfaces.py [start] [features] [fits] [--write]`; `--write` updates the docs.
+`python benchmarks/interfaces.py [start] [features] [fits] [--write]`
+
+`--write` rewrites the tables in interfaces.md.
 """
 
 import os
@@ -113,10 +115,10 @@ def fits(methods: dict[str, dict], size: dict) -> dict:
 
 
 def all_fits() -> list[dict]:
-    rows = table("Fit", partial(fits, {name: {} for name in ESTIMATORS if name != "autoencoder"}))
-    if find_spec("jax"):  # last, since the runner cannot fork once JAX has run
-        rows += table("Fit", partial(fits, {"autoencoder": {"max_iter": 1}}))
-    return rows
+    methods = {name: {} for name in ESTIMATORS if name != "autoencoder"}
+    if find_spec("jax"):
+        methods["autoencoder"] = {"max_iter": 1}
+    return table("Fit", partial(fits, methods))
 
 
 def features(size: dict) -> dict:

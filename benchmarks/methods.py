@@ -24,6 +24,6 @@ def row(name: str, methods: list[str]) -> dict:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help="rewrite the table in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the table in methods.md")
     write = parser.parse_args().write
     publish("methods", [row(name, list(METHODS)) for name in SEVEN + HARDER], write)

@@ -51,7 +51,7 @@ def row(name: str, r: int) -> dict:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", nargs="+", default=["kos", "nips", "20ng"])
-    parser.add_argument("--write", action="store_true", help="rewrite the table in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the table in plsa.md")
     arguments = parser.parse_args()
     nt.PLSA(10, max_iter=3, n_jobs=1).fit(real("kos"))  # compile
     publish("plsa", [row(name, 10) for name in arguments.corpora], arguments.write)

@@ -47,7 +47,7 @@ def compare(name: str, format: str, folder: Path) -> dict:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", nargs="+", default=["nips", "snippets"])
-    parser.add_argument("--write", action="store_true")
+    parser.add_argument("--write", action="store_true", help="rewrite the table in reading.md")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         rows = [compare(name, f, Path(scratch)) for name in arguments.corpora for f in FORMATS]

@@ -1,4 +1,4 @@
-"""The runner's overhead on fits of 0.1 s. `--write` updates docs/experiments.md."""
+"""The runner's overhead on fits of 0.1 s. `--write` rewrites the table in runner.md."""
 
 import sys
 import tempfile

@@ -49,7 +49,7 @@ class Timed(ShardedChain):
 def per_sweep(client: Client, shards: nt.RecipeShards) -> dict[str, float]:
     """Return seconds and bytes a sweep, in a chain that is started at the true topics."""
     (d, r), count = shards.B.shape, 10 if shards.recipe["n"] < 10**6 else 3
-    with closing(Cluster(shards.sources(), client, 1e9)) as pool:
+    with closing(Cluster(shards._sources(), client, 1e9)) as pool:
         chain = Timed(pool, shards.B, np.full(r, 0.05), np.full(d, 0.01), 0, Workers())
         for _ in range(3):
             chain.sweep()
@@ -85,7 +85,7 @@ def sweeps(write: bool) -> None:
 
 
 def estimate(one: dict[str, float], two: dict[str, float]) -> list[dict]:
-    """Scale up the last measurement, as docs/distributed.md says."""
+    """Scale up the last measurement, as shards.md says."""
     measured, rows = SIZES[-1][2], []
     rate = measured / one["seconds"]
     for tokens, workers in (

@@ -40,7 +40,7 @@ def scikit_learn(corpus: nt.Corpus, r: int) -> Fit:
 def reference(name: str, seeds: int) -> dict:
     errors = []
     for seed in range(FIRST_SEED, FIRST_SEED + seeds):
-        data = nt.generate(name, seed=seed, keep_topics=True)
+        data = nt.generate(name, seed=seed)
         fit = default(data.corpus, data.B.shape[1])
         for B, C in ((fit.B, fit.C), nt.informed_reference(data)):
             error = nt.recovery_error(data.B, B, data.C, C)
@@ -99,7 +99,7 @@ TABLES = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", nargs="+", default=list(TABLES), choices=TABLES)
-    parser.add_argument("--write", action="store_true", help="rewrite the tables in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the tables in topic_model.md")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     for name in ("benchmark_correlated", "hard_duplicates"):

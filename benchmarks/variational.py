@@ -67,7 +67,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", nargs="+", default=["kos", "nips", "20ng"])
     parser.add_argument("--passes", nargs="+", type=int, default=[1, 5], help="gensim's")
-    parser.add_argument("--write", action="store_true", help="rewrite the tables in docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite the tables in variational.md")
     arguments = parser.parse_args()
     splits = {name: shuffled_split(name) for name in arguments.corpora}
     small = nt.generate("lda", d=3000, r=R, n=500, seed=0).corpus
