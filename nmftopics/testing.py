@@ -1,16 +1,19 @@
 """A one-line regression test for any recovery method."""
 
-import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator
 
 from .core import checks
 from .core.functions import find, name_of
+from .core.types import File
 from .generators.families import generate
-from .metrics.recovery import RecoveryError, recovery_error
+from .metrics.evaluate import evaluate
+from .metrics.recovery import RecoveryError
 from .recovery.adapter import Method
 from .recovery.methods import METHODS
 
@@ -18,8 +21,8 @@ __all__ = ["assert_recovers"]
 
 
 def assert_recovers(
-    method: Any,
-    recipe: str | os.PathLike[str],
+    method: str | Callable[..., object] | BaseEstimator,
+    recipe: File,
     *,
     B_l1: float = 0.25,
     C_l1: float | None = None,
@@ -31,11 +34,11 @@ def assert_recovers(
 
     Parameters
     ----------
-    method
+    method : str, function, class or estimator
         A name, an import path, a function of (corpus, r, seed), an estimator's class, or an
         estimator. An estimator keeps its own number of topics; the others are handed r.
-    recipe, **settings
-        As for `generate`.
+    recipe : str or path
+        A family or a recipe, as for `generate`.
     B_l1 : float, default 0.25
         The largest mean L1 error of B allowed. A missed or a spurious topic costs 2.
     C_l1 : float, optional
@@ -45,6 +48,8 @@ def assert_recovers(
         to it, or if that one is a copy of another topic, a blend of several, or unlike any.
     seeds : int, default 3
         The number of corpora.
+    **settings
+        Passed to `generate`, such as `d`, `r` and `n`.
 
     Returns
     -------
@@ -62,12 +67,13 @@ def assert_recovers(
     for seed in range(checks.whole("seeds", seeds)):
         data = generate(recipe, seed=seed, **settings)
         fit = runner.fit(data.corpus, data.B.shape[1], seed, threads=-1)
-        if fit.B is None:
+        values = evaluate(data, fit, limits).values
+        if fit.B is None or (error := fit.error) is None:
             raise AssertionError(f"{runner.label} gives no topics B")
-        errors.append(error := recovery_error(data.B, fit.B, data.C, fit.C))
+        errors.append(error)
         run = f"{runner.label} on {recipe}, seed {seed}"
         for name, limit in limits.items():
-            if (value := getattr(error, name)) > limit:
+            if (value := values[name]) > limit:
                 raise AssertionError(f"{run}: {name} is {value:.4g}, above the limit {limit:g}")
         wrong = {
             "lost true topics": _lost(data.B, fit.B, error),
@@ -88,14 +94,15 @@ def _lost(B: np.ndarray, B_hat: np.ndarray, error: RecoveryError) -> list[int]:
     """
     gaps, errors = cdist(B.T, B.T, "cityblock"), error.B_l1_per_topic
     same = gaps < 1e-9
-    # Junk can have any blend. It shares under half its mass with the topic, or else it is both
-    # further off than another true topic, and far worse than the other estimates.
+    # An estimate that is unlike any topic can have any blend, so it is told by its distance. It
+    # shares under half its mass with its topic, or else it is both further off than another true
+    # topic and far worse than the other estimates.
     nearest = np.where(same, 2, gaps).min(axis=1)
-    junk = errors > np.minimum(1, np.maximum(nearest, 2 * np.median(errors)))
+    unrelated = errors > np.minimum(1, np.maximum(nearest, 2 * np.median(errors)))
     Q, R = np.linalg.qr(B)
 
     def is_own(k: int) -> bool:
         weights = nnls(R, Q.T @ B_hat[:, error.matching[k]])[0]
         return weights[same[k]].sum() > 2 / 3 * weights.sum()
 
-    return [k for k in range(len(errors)) if junk[k] or not is_own(k)]
+    return [k for k in range(len(errors)) if unrelated[k] or not is_own(k)]

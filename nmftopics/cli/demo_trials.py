@@ -1,17 +1,18 @@
 """The demo's work: each method on each corpus, and the table of results."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..core.runtime.stopwatch import Stopwatch
 from ..core.synthetic import SyntheticCorpus
 from ..generators.families import generate
-from ..metrics.recovery import RecoveryError, recovery_error
+from ..metrics.evaluate import evaluate
+from ..metrics.fit import Fit
+from ..recovery.adapter import STOPWATCH, Method
 from ..recovery.methods import METHODS
 
 CORPORA = {
-    "demo_idealized": ("Idealized corpus", "one topic a document, no shared terms"),
-    "demo_mixed": ("Mixed corpus", "documents mix topics, and topics share terms"),
+    "demo_idealized": "Idealized corpus: one topic a document, no shared terms",
+    "demo_mixed": "Mixed corpus: documents mix topics, and topics share terms",
 }
 # The methods shown, with what each needs of a corpus: a key of `assumptions`, and its wording.
 NEEDS = {
@@ -23,40 +24,38 @@ LEGEND = (
     "Errors are L1 distances to the true columns of B (topics) and C (mixtures):\n"
     "0 is exact and 2 is disjoint. Times leave out compilation."
 )
+SHOWN = {"B_l1": "B error", "B_l1_worst": "worst topic", "C_l1": "C error"}
 
 
-class Fit(NamedTuple):
+class Result(NamedTuple):
     """One method's result. `caveat` names its assumptions that the corpus breaks, if any."""
 
-    model: Any
-    error: RecoveryError
-    seconds: float
+    fit: Fit
+    errors: dict[str, float]
     caveat: str
 
 
 class Trial(NamedTuple):
-    """One corpus, and each method's fit to it."""
+    """One corpus, and each method's result on it."""
 
-    title: str
-    description: str
+    heading: str
     data: SyntheticCorpus
-    fits: dict[str, Fit]
+    results: dict[str, Result]
 
 
 def run_trials(seed: int) -> Iterator[Trial]:
     """Yield a trial for each corpus as it finishes."""
-    stopwatch = Stopwatch()
-    for recipe, (title, description) in CORPORA.items():
-        data, _ = stopwatch.time(generate, recipe, seed=seed)
-        fits = {}
-        for name, needs in NEEDS.items():
-            model = METHODS[name](data.B.shape[1], random_state=seed)
-            _, seconds = stopwatch.time(model.fit, data.corpus)
-            error = recovery_error(data.B, model.B_, data.C, model.C_)
-            unmet = " and ".join(text for key, text in needs.items() if not data.assumptions[key])
-            caveat = f"{name} assumes {unmet}, which does not hold here." if unmet else ""
-            fits[name] = Fit(model, error, seconds, caveat)
-        yield Trial(title, description, data, fits)
+    for recipe, heading in CORPORA.items():
+        data, _ = STOPWATCH.time(generate, recipe, seed=seed)  # it announces any compilation
+        yield Trial(heading, data, {name: _run(name, data, seed) for name in NEEDS})
+
+
+def _run(name: str, data: SyntheticCorpus, seed: int) -> Result:
+    method = Method(name, METHODS[name], {"random_state": seed})
+    fit = method.fit(data.corpus, data.B.shape[1], seed, threads=-1)
+    unmet = " and ".join(text for key, text in NEEDS[name].items() if not data.assumptions[key])
+    caveat = f"{name} assumes {unmet}, which does not hold here." if unmet else ""
+    return Result(fit, evaluate(data, fit, SHOWN).values, caveat)
 
 
 def table(trial: Trial) -> str:
@@ -64,12 +63,12 @@ def table(trial: Trial) -> str:
     (d, r), lengths = trial.data.B.shape, trial.data.corpus.lengths
     row = "  {:<19}{:>9}{:>13}{:>10}{:>10}".format
     lines = [
-        f"{trial.title}: {trial.description}",
+        trial.heading,
         f"{d:,} terms, {r} topics, {len(lengths):,} documents of {lengths.mean():.0f} tokens\n",
-        row("method", "B error", "worst topic", "C error", "seconds"),
+        row("method", *SHOWN.values(), "seconds"),
     ]
-    for name, (_, error, seconds, caveat) in trial.fits.items():
-        numbers = (error.B_l1, error.B_l1_worst, error.C_l1, seconds)
-        lines.append(row(f"{name} *" if caveat else name, *(f"{x:.3f}" for x in numbers)))
-    lines += [f"  * {fit.caveat}" for fit in trial.fits.values() if fit.caveat]
+    for name, (fit, errors, caveat) in trial.results.items():
+        numbers = (f"{x:.3f}" for x in (*errors.values(), fit.seconds))
+        lines.append(row(f"{name} *" if caveat else name, *numbers))
+    lines += [f"  * {result.caveat}" for result in trial.results.values() if result.caveat]
     return "\n".join(lines)

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ..io.protect import check_outputs
 from .options import AsJson, Jobs, Seed, parse_settings
-from .outputs import check_outputs
 from .printing import print_json
 
 _PLAIN = (".mtx", ".mm", ".uci", ".ldac", ".svmlight", ".csv", ".tsv", ".txt", ".gz")

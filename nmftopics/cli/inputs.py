@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..core.alignment import aligned
 from ..core.archive import kind_of
@@ -13,6 +13,7 @@ from ..core.text.tokenizer import Tokenizer
 from ..io import read
 from ..io.files import option
 from ..io.synthetic import load_synthetic
+from ..recovery.base import Estimator
 from ..recovery.methods import load_model
 from .options import Filtering, Reading, given
 
@@ -27,23 +28,22 @@ class Documents(NamedTuple):
 
 def read_documents(path: Path, reading: Reading, filtering: Filtering | None = None) -> Documents:
     """Read counts, texts or a synthetic corpus, in its own terms."""
-    options = given(reading) | given(filtering or Filtering())
+    options = given(reading, filtering or Filtering())
     if kind_of(path):
         if options:
             raise ValueError(f"{option(min(options))} does not apply to {path}, a generated corpus")
         truth = load_synthetic(path)
         return Documents(truth.corpus, truth, Counter())
-    if options.get("vocabulary") == "none":
-        options["vocabulary"] = False
     return Documents(read.read_corpus(path, **options), None, Counter())
 
 
-def read_model(path: Path, jobs: int) -> Any:
+def read_model(path: Path, jobs: int) -> Estimator:
     """Return a saved model, set to work on `jobs` threads."""
-    return load_model(path).set_params(n_jobs=jobs)
+    model = load_model(path)
+    return model.set_params(n_jobs=jobs) if "n_jobs" in model.get_params() else model
 
 
-def read_for_model(path: Path, reading: Reading, model: Any) -> Documents:
+def read_for_model(path: Path, reading: Reading, model: Estimator) -> Documents:
     """Read a corpus in a model's terms. Texts are counted by the model's own tokeniser."""
     return read_in_terms(path, reading, model.vocabulary_, model.n_features_in_, model.tokenizer_)
 

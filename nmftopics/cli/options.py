@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 
 
-def _option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
+def _option(metavar: str, help: str) -> object:
+    return typer.Option(metavar=metavar, help=help, show_default=False)
 
 
 CorpusFile = Annotated[
@@ -78,7 +78,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     flat += [p.replace(kind=p.KEYWORD_ONLY) for group in fields.values() for p in group.values()]
 
     @functools.wraps(command)
-    def gather(**values: Any) -> None:
+    def gather(**values: object) -> None:
         for name, group in groups.items():
             values[name] = group(**{field: values.pop(field) for field in fields[name]})
         command(**values)
@@ -88,12 +88,15 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     return gather
 
 
-def given(group: Any) -> dict[str, Any]:
-    """Return the options of a group that the user set."""
-    return {name: value for name, value in vars(group).items() if value is not None}
+def given(*groups: Reading | Filtering) -> dict[str, Any]:
+    """Return the options that the user set, as arguments of `read_corpus`."""
+    options = {k: v for group in groups for k, v in vars(group).items() if v is not None}
+    if options.get("vocabulary") == "none":
+        options["vocabulary"] = False
+    return options
 
 
-def parse_settings(pairs: Iterable[str] | None) -> dict[str, Any]:
+def parse_settings(pairs: Iterable[str] | None) -> dict[str, object]:
     """Read `--set name=value`: a TOML value, `none`, or else the text as typed."""
     words = {"none": None, "true": True, "false": False}
     settings = {}

@@ -6,35 +6,41 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+
+Facts: TypeAlias = dict[str, Any]  # what a command found: `--json` prints it as it is
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 MOST_NAMED = 20  # unknown words in JSON; a line for people names five
+NOT_CONVERGED = "The fit did not converge: it reached its limit on iterations first."
 
 
-def print_json(facts: dict[str, Any]) -> None:
+def print_json(facts: Facts) -> None:
     """Print one object of strict JSON, in which NaN is null."""
     print(json.dumps(_plain(facts), allow_nan=False))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return columns aligned to the right, but for the last, which is free text."""
     cells = [[printable(cell) for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)][:-1]
     return "\n".join("  ".join([*map(str.rjust, row, widths), row[-1]]).rstrip() for row in cells)
 
 
-def printable(value: Any) -> str:
+def printable(value: object) -> str:
     """Return text in which a control character from a file cannot steer the terminal."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(value))
 
 
-def some(names: Sequence[Any]) -> str:
+def some(names: Sequence[object]) -> str:
     """Return the first few names."""
     return ", ".join(map(printable, names[:5])) + ", ..." * (len(names) > 5)
 
 
-def unknown_facts(unknown: Counter[str]) -> dict[str, Any]:
+def unknown_facts(unknown: Counter[str]) -> Facts:
     """Warn of tokens whose words the topics lack; return their number and the commonest words."""
     words = [word for word, _ in unknown.most_common(MOST_NAMED)]
     if words:
@@ -46,7 +52,9 @@ def unknown_facts(unknown: Counter[str]) -> dict[str, Any]:
     return {"unknown_tokens": unknown.total(), "unknown_words": words}
 
 
-def top_words(B: Any, vocabulary: list[str] | None, k: int, shares: Any = None) -> list[list[Any]]:
+def top_words(
+    B: "np.ndarray", vocabulary: list[str] | None, k: int, shares: "np.ndarray | None" = None
+) -> list[list[str]] | list[list[int]]:
     """Return each topic's k likeliest words, or term numbers, among those that it has.
 
     Given the topics' shares of a corpus, they are its characteristic words.
@@ -58,7 +66,7 @@ def top_words(B: Any, vocabulary: list[str] | None, k: int, shares: Any = None) 
     return [[vocabulary[i] for i in top] for top in tops] if vocabulary else tops
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, dict):

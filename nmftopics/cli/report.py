@@ -7,7 +7,7 @@ import typer
 
 from ..io.output import output
 from .options import AsJson, CorpusFile, Jobs, ModelFile, Reading, given, grouped
-from .outputs import check_outputs, corpus_files
+from .outputs import check_files
 from .printing import print_json
 
 
@@ -36,20 +36,20 @@ def report(
       nmftopics report speeches.model speeches.csv --text speech -o speeches.html
       nmftopics report lda.model lda.npz -o lda.html --title "True against recovered"
     """
-    check_outputs([out], [model, *corpus_files([corpus], reading)])
+    check_files([out], [corpus], reading, model=model)
 
     from ..io import read
-    from ..recovery.methods import load_model
     from ..report.page import render
-    from .inputs import read_for_model
+    from .inputs import read_for_model, read_model
     from .vectors import require_topics
 
-    fitted = load_model(model).set_params(n_jobs=jobs)
+    fitted = read_model(model, jobs)
     require_topics(fitted, "report")
     documents, truth, unknown = read_for_model(corpus, reading, fitted)
     quoted = excerpts and read.holds_text(corpus, **given(reading))
     texts = read.read_texts(corpus, **given(reading)).texts if quoted else None
-    page = render(fitted, truth or documents, texts, title or corpus.name, unknown.total())
+    left_out = 0 if truth else unknown.total()  # a truth's corpus still has those tokens
+    page = render(fitted, truth or documents, texts, title or corpus.name, left_out)
     with output(out) as file:
         file.write(page)
     if as_json:

@@ -43,13 +43,10 @@ def search(
         raise ValueError("give either a QUERY or --like ID")
 
     from ..io.read import read_texts
-    from ..recovery.methods import load_model
     from ..retrieval import Index
-    from .inputs import is_text, read_documents
+    from .inputs import is_text, read_documents, read_model
 
-    fitted = load_model(model)
-    if "n_jobs" in fitted.get_params():
-        fitted.set_params(n_jobs=jobs)
+    fitted = read_model(model, jobs)
     texts = read_texts(corpus, **given(reading)) if is_text(corpus, reading) else None
     if texts is None:
         index = Index(fitted, read_documents(corpus, reading).corpus, blend)

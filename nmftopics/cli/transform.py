@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 
 from ..io.output import output
 from .options import AsJson, CorpusFile, Jobs, ModelFile, Reading, grouped
-from .outputs import check_outputs, corpus_files
+from .outputs import check_files
 from .printing import print_json, some, unknown_facts
 
 
@@ -37,7 +36,7 @@ def transform(
       nmftopics transform speeches.model new.csv --text speech --id number -o shares.csv
       nmftopics transform speeches.model new.txt --json
     """
-    check_outputs([out], chain([model], corpus_files([corpus], reading)))
+    check_files([out], [corpus], reading, model=model)
 
     import pandas as pd
 

@@ -1,5 +1,5 @@
-"""Experiments on recovery: `runner.run_experiment`, and its four tables.
+"""Experiments on recovery. `runner.run_experiment` runs one.
 
-`sources.SOURCES`, `baselines.BASELINES` (beside `recovery.methods.METHODS`), `measures.MEASURES`
-and `figures.FIGURES` each say what an entry looks like.
+The names in an experiment come from `sources.SOURCES`, `recovery.methods.METHODS`,
+`baselines.BASELINES`, `metrics.measures.MEASURES` and `figures.FIGURES`.
 """

@@ -1,10 +1,10 @@
 """Where jobs run: in this process, on local worker processes, or on a Dask cluster."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cloudpickle
 from pebble import ProcessExpired
@@ -14,6 +14,9 @@ from ..recovery.adapter import Method, settings
 from ..recovery.methods import METHODS
 from .job import Job, Pickler, Result, failure, run_pickled, warm_up
 from .pool import process_pool
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 Jobs = dict[str, Job]
 Results = Generator[tuple[str, Result], None, None]
@@ -30,14 +33,13 @@ def on_cores(jobs: Jobs, cores: int, timed: bool, timeout: float | None) -> Resu
     """Run the jobs on worker processes that share out `cores` threads."""
     count = 1 if timed else min(cores, len(jobs))
     methods, preloaded = _to_warm(jobs), []
-    if timeout:  # what a user's code imports, and any method that it calls, must not use it up
-        for method in {
-            job.method.label: job.method for job in jobs.values() if job.method
-        }.values():
+    if timeout:  # imports and compilation must not count against it, so workers do them first
+        distinct = {job.method.label: job.method for job in jobs.values() if job.method}
+        for method in distinct.values():
             with suppress(Exception):  # its rows will report it
                 preloaded.append(cloudpickle.dumps(method))
-        if any(job.method and not _ours(job.method) for job in jobs.values()):
-            methods += [Method("", kind) for kind in METHODS.values()]
+        if any(job.method and not _is_ours(job.method) for job in jobs.values()):
+            methods += [Method("", kind) for kind in METHODS.values()]  # it may call any of these
     with process_pool(count, cores // count, methods, preloaded) as pool:
 
         def submit(payload: bytes) -> Future:
@@ -52,7 +54,7 @@ def on_cores(jobs: Jobs, cores: int, timed: bool, timeout: float | None) -> Resu
                 yield key, _result(future)
 
 
-def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
+def on_cluster(jobs: Jobs, scheduler: "str | Client", timed: bool) -> Results:
     """Run the jobs through a Dask client or a scheduler's address, one thread each."""
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler))
@@ -80,7 +82,7 @@ def on_cluster(jobs: Jobs, scheduler: Any, timed: bool) -> Results:
 def _completed(
     submit: Callable[[bytes], Future], jobs: Jobs, window: Callable[[], int]
 ) -> Generator[tuple[str, Future], None, None]:
-    """Yield jobs as they finish, with `window()` in hand."""
+    """Yield jobs as they finish, with at most `window()` of them submitted at a time."""
     queue, running, pickled = deque(jobs), dict[Future, str](), Pickler()
     while running or queue:
         for _ in range(min(len(queue), window() - len(running))):
@@ -102,17 +104,14 @@ def _result(future: Future) -> Result:
 
 def _to_warm(jobs: Jobs) -> list[Method]:
     """Return our estimators, once for each choice of the options that can select a kernel."""
-    return list({repr(method): method for method in _toy_methods(jobs)}.values())
+    found = {}
+    for job in jobs.values():
+        if (method := job.method) and _is_ours(method):
+            own = {} if method.target is method.kind else settings(method.target)
+            options = {k: v for k, v in (own | method.params).items() if isinstance(v, str | bool)}
+            found[method.kind, repr(options)] = Method("", method.kind, options)
+    return list(found.values())
 
 
-def _toy_methods(jobs: Jobs) -> Iterator[Method]:
-    for method in (job.method for job in jobs.values() if job.method):
-        if kind := _ours(method):
-            given = ({} if method.target is kind else settings(method.target)) | method.params
-            yield Method("", kind, {k: v for k, v in given.items() if isinstance(v, str | bool)})
-
-
-def _ours(method: Method) -> type | None:
-    """Return the method's class, if that is one of our estimators."""
-    kind = method.target if isinstance(method.target, type) else type(method.target)
-    return kind if kind.__module__.startswith("nmftopics.") else None
+def _is_ours(method: Method) -> bool:
+    return method.kind.__module__.startswith("nmftopics.")

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from ..recovery.spectral.columns import snpa, spa
+from .data import Data
 from .papers import baselines as papers
 from .reference import informed_reference
 
@@ -16,15 +19,15 @@ class Baseline(NamedTuple):
     curves say so.
     """
 
-    function: Callable[..., Any]
+    function: Callable[..., object]
     sees_truth: bool = False
 
 
-def _informed(truth: Any, r: int, seed: int, n_jobs: int = 1) -> Any:
+def _informed(truth: Data, r: int, seed: int, n_jobs: int = 1) -> tuple[np.ndarray, np.ndarray]:
     return informed_reference(truth, seed, n_jobs)
 
 
-def _true_topics(truth: Any, r: int, seed: int) -> Any:
+def _true_topics(truth: Data, r: int, seed: int) -> np.ndarray:
     return truth.B
 
 

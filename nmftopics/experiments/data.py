@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from ..metrics.fit import Truth
 from .store import Store
+
+Settings: TypeAlias = dict[str, Any]  # as a user states them, by name
 
 
 class Data(SimpleNamespace):
@@ -32,7 +35,7 @@ class Source(NamedTuple):
         A caveat to print on the figure.
     """
 
-    draw: Callable[..., Any]
-    settings: Mapping[str, Any] = {}
-    load: Callable[[Store], dict[str, Any]] | None = None
+    draw: Callable[..., Truth]
+    settings: Mapping[str, object] = {}
+    load: Callable[[Store], Settings] | None = None
     note: str = ""

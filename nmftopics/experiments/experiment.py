@@ -1,24 +1,31 @@
 """An experiment as it is stated, in arguments or in a TOML file."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from ..core import checks
 from ..core.recipes import read_recipe
+from ..core.types import File
+from .data import Settings
+
+# Methods or measures: one, a list, or a dict by label. Each is a name, an import path, an object
+# or a table with parameters.
+Entries: TypeAlias = str | Callable[..., object] | Sequence[object] | Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Experiment:
     """The keys of an experiment file; docs/experiments.md explains them."""
 
-    source: Any = None
-    settings: dict[str, Any] = field(default_factory=dict)
-    grid: Any = field(default_factory=dict)
-    methods: Any = None
-    measures: Any = ()
-    seeds: Any = 3
-    figure: dict[str, Any] = field(default_factory=dict)
+    source: File | Callable[..., object] | None = None
+    settings: Settings = field(default_factory=dict)
+    grid: Settings | Sequence[Settings] = field(default_factory=dict)
+    methods: Entries | None = None
+    measures: Entries = ()
+    seeds: int | Sequence[int] = 3
+    figure: Settings = field(default_factory=dict)
     timed: bool = False
     timeout: float | None = None
     title: str = ""
@@ -33,7 +40,7 @@ class Experiment:
             raise ValueError("timeout must be above 0 seconds; leave it out for no limit")
 
 
-def read_experiment(name_or_file: Any, quick: bool = False) -> tuple[dict[str, Any], Path]:
+def read_experiment(name_or_file: File, quick: bool = False) -> tuple[Settings, Path]:
     """Return the keys of a shipped experiment or a file, and the folder its paths start from."""
     keys = read_recipe("recovery", name_or_file, "experiment")
     known = [field.name for field in fields(Experiment)]

@@ -25,16 +25,17 @@ class Identities:
 
     def __init__(self) -> None:
         self._versions = [package(), *map(version, _LIBRARIES.values())]
-        self._own: dict[str, list[Any]] = {}
+        self._own: dict[str, list[object]] = {}
         self._met_own = False
 
-    def of(self, value: Any) -> tuple[str, bool]:
+    def of(self, value: object) -> tuple[str, bool]:
         """Return a digest, and whether `value` holds a user's code, whose changes it may miss."""
         self._met_own = False
         text = json.dumps([self._versions, value], default=self._plain, sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:32], self._met_own
 
-    def _plain(self, value: Any) -> Any:
+    def _plain(self, value: Any) -> object:
+        """Return what stands for a value that JSON cannot hold."""
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, Mapping):
@@ -56,8 +57,11 @@ class Identities:
             return [type(value), [getattr(value, field.name) for field in fields(value)]]
         return self._describe_own(value)
 
-    def _describe_own(self, value: Any) -> Any:
-        """Describe it by name, text and plain values; number those that still look alike."""
+    def _describe_own(self, value: Any) -> object:
+        """Describe a user's code by its name, its source and the plain values that it holds.
+
+        Objects that agree in all of those are told apart by the order in which they were met.
+        """
         self._met_own = True
         code = value if hasattr(value, "__qualname__") else type(value)
         text = f"{code.__module__}.{code.__qualname__}"

@@ -14,23 +14,26 @@ import nmftopics
 from ..core.corpus import Corpus
 from ..core.runtime.threads import blas_limit
 from ..generators.families import generate
-from ..recovery.adapter import Fit, Method
+from ..metrics.evaluate import evaluate
+from ..metrics.fit import Fit, Truth, converged
+from ..metrics.measures import STANDARD
+from ..recovery.adapter import Method, Observed
+from .column import Column
 from .data import Data
-from .measures import MEASURES, STANDARD, Measure
 
 Result = dict[str, Any]
-_STANDARD = [Measure(name, MEASURES[name]) for name in STANDARD]
+_STANDARD = [Column.named(name) for name in STANDARD]
 
 
 @dataclass(frozen=True)
 class Job:
     """A source's `draw`, a seed, a method (or none) and the measures."""
 
-    draw: Callable[..., Any]
+    draw: Callable[..., Truth]
     seed: int
     method: Method | None
     sees_truth: bool
-    measures: tuple[Measure, ...]
+    measures: tuple[Column, ...]
 
     def run(self, threads: int) -> Result:
         """Return the row's results. Whatever goes wrong costs only what depends on it.
@@ -38,35 +41,34 @@ class Job:
         `failure` names the source or the method first, and then each measure that raised.
         """
         result: Result = {"threads": threads, "version": nmftopics.__version__}
-        failures: dict[str, BaseException] = {}
+        stopped: dict[str, BaseException] = {}
+        raised: dict[str, BaseException] = {}
 
-        def apply(measures: Iterable[Measure], fit: Fit | None) -> None:
-            for measure in measures:
-                try:
-                    if (value := measure(truth, fit)) is not None:
-                        result[measure.label] = value
-                except (Exception, SystemExit) as error:
-                    failures[f"measure {measure.label}"] = error
+        def apply(measures: Iterable[Column], fit: Fit) -> None:
+            values = evaluate(truth, fit, measures, raised).values
+            result.update({label: value for label, value in values.items() if value is not None})
 
         stage = "source"
         try:
             with blas_limit(1):
-                truth = self.draw(seed=self.seed, n_jobs=threads)
+                truth: Any = self.draw(seed=self.seed, n_jobs=threads)
                 observed = truth.corpus if hasattr(truth, "corpus") else truth.matrix
                 if isinstance(observed, Corpus):
                     result["fingerprint"] = observed.fingerprint
-                apply((m for m in self.measures if not m.needs_fit), None)
+                apply((m for m in self.measures if not m.needs_fit), Fit())
                 if self.method is not None:
                     stage = "method"
                     fit = self._fit(self.method, truth, observed, threads)
-                    found = None if fit.B is None else fit.B.shape[1]
-                    result |= {"topics_found": found, "C_from": fit.C_from, "seconds": fit.seconds}
+                    result["topics_found"] = None if fit.B is None else fit.B.shape[1]
+                    result["converged"] = converged(fit.model)
+                    result |= {"C_from": fit.C_from, "seconds": fit.seconds}
                     apply((m for m in (*_STANDARD, *self.measures) if m.needs_fit), fit)
         except (Exception, SystemExit) as error:
-            failures = {stage: error} | failures
-        return result | failure(failures) if failures else result
+            stopped[stage] = error
+        errors = stopped | {f"measure {label}": error for label, error in raised.items()}
+        return result | failure(errors) if errors else result
 
-    def _fit(self, method: Method, truth: Any, observed: Any, threads: int) -> Fit:
+    def _fit(self, method: Method, truth: Truth, observed: Observed, threads: int) -> Fit:
         B, r = getattr(truth, "B", None), getattr(truth, "r", None)
         if r is None and B is not None:
             r = B.shape[1]
@@ -76,13 +78,16 @@ class Job:
 
 def failure(errors: Mapping[str, BaseException]) -> Result:
     """Return the result that records each stage's error, on one line."""
-    reasons = [" ".join(f"{type(error).__name__}: {error}".split()) for error in errors.values()]
-    short = ["the same" if reasons[k - 1 : k] == [text] else text for k, text in enumerate(reasons)]
-    return {"failure": "; ".join(map("{}: {}".format, errors, short))}
+    parts, previous = [], None
+    for stage, error in errors.items():
+        reason = " ".join(f"{type(error).__name__}: {error}".split())
+        parts.append(f"{stage}: {'the same' if reason == previous else reason}")
+        previous = reason
+    return {"failure": "; ".join(parts)}
 
 
 class Pickler:
-    """Turns jobs into bytes. Neighbours that differ only in their seed share the slow part."""
+    """Turns jobs into bytes. A job that differs from the last only in its seed reuses its bytes."""
 
     def __init__(self) -> None:
         self._last: Job | None = None
@@ -107,8 +112,7 @@ def warm_up(methods: list[Method]) -> None:
     """Run our own methods on a toy corpus, to compile or load their kernels."""
     toy = generate("lda", d=300, r=4, n=200, m=40, seed=0, n_jobs=1)
     toy_fit = Method("fold-in", lambda *_: toy.B).fit(toy.corpus, 4, 0)
-    for measure in _STANDARD:
-        measure(Data(B=toy.B, C=toy.C, test=toy.corpus), toy_fit)
+    evaluate(Data(B=toy.B, C=toy.C, test=toy.corpus), toy_fit, STANDARD)
     for method in methods:
         with suppress(Exception):  # the real rows will report it
             method.fit(toy.corpus, 4, 0)

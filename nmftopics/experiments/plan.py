@@ -13,22 +13,24 @@ import numpy as np
 
 from ..core import checks
 from ..core.functions import check_call, find, name_of, parameters
+from ..metrics.measures import MEASURES, STANDARD, Measure
 from ..plots.intervals import KINDS
 from ..recovery.adapter import Method
 from ..recovery.methods import ESTIMATORS
 from .baselines import BASELINES, Baseline
-from .data import Source
-from .experiment import Experiment
-from .measures import MEASURES, STANDARD, Measure
+from .column import Column
+from .data import Settings, Source
+from .experiment import Entries, Experiment
 from .sources import source_for
 
 MAX_ROWS = 1_000_000
-WHO = ("method", "algorithm", "sees_truth", "seed")
-HOW = ("topics_found", "C_from", "seconds", "threads", "version", "failure")
+# The columns that say which run a row is, and how its fit went.
+RUN_COLUMNS = ("method", "algorithm", "sees_truth", "seed")
+FIT_COLUMNS = ("topics_found", "C_from", "converged", "seconds", "threads", "version", "failure")
 
 
-class Entrant(NamedTuple):
-    """A method, with the name that decides its colour."""
+class Candidate(NamedTuple):
+    """A method as an experiment runs it. `algorithm` is the name that decides its colour."""
 
     method: Method | None
     algorithm: str = ""
@@ -39,18 +41,18 @@ class Entrant(NamedTuple):
 class Cell:
     """One point of a grid. `stated` is what the grid said, and `columns` adds the defaults."""
 
-    stated: dict[str, Any]
-    columns: dict[str, Any]
+    stated: Settings
+    columns: Settings
     source: Source
-    entrants: list[Entrant]
-    measures: tuple[Measure, ...]
+    candidates: list[Candidate]
+    measures: tuple[Column, ...]
 
 
 def seeds_of(experiment: Experiment) -> list[int]:
     """Return the seeds: a number of them from 0 up, or those listed."""
     if not _is_list(experiment.seeds):
         return list(range(checks.whole("seeds", experiment.seeds, high=MAX_ROWS)))
-    seeds = [checks.whole("a seed", seed, low=0) for seed in experiment.seeds]
+    seeds = [checks.whole("a seed", seed, low=0) for seed in _listed(experiment.seeds)]
     if not seeds or len(set(seeds)) < len(seeds):
         raise ValueError(f"seeds must be a number, or a list without repeats; got {seeds}")
     return seeds
@@ -67,81 +69,101 @@ def cells_of(experiment: Experiment, folder: Path) -> list[Cell]:
         measures = _measures(grid.pop("measures", experiment.measures), folder)
         if (methods := grid.pop("methods", experiment.methods)) is None:
             methods = [] if measures else ["topic_model"]
-        entrants = _entrants(methods, folder)
-        if not entrants and (not measures or any(m.needs_fit for m in measures)):
+        candidates = _candidates(methods, folder)
+        if not candidates and (not measures or any(m.needs_fit for m in measures)):
             raise ValueError("give methods, or only measures that need no method")
-        most = MAX_ROWS // (len(seeds_of(experiment)) * max(1, len(entrants))) - len(cells)
+        most = MAX_ROWS // (len(seeds_of(experiment)) * max(1, len(candidates))) - len(cells)
         for point in _points(_flat(grid), most):
-            cells.append(_cell(shared | point, entrants, measures, folder))
-    taken = {*WHO, *HOW, "fingerprint", KINDS, *(name for cell in cells for name in cell.columns)}
-    for label in {measure.label for cell in cells for measure in cell.measures} & taken:
-        raise ValueError(f"the measure {label!r} has the name of another column; give it a label")
+            cells.append(_cell(shared | point, candidates, measures, folder))
+    taken = {*RUN_COLUMNS, *FIT_COLUMNS, "fingerprint", KINDS, *setting_names(cells)}
+    if both := taken.intersection(measure_labels(cells)):
+        raise ValueError(
+            f"the measure {min(both)!r} has the name of another column; give it a label"
+        )
     return cells
 
 
-def _points(grid: dict[str, Any], most: int) -> Iterator[dict[str, Any]]:
+def setting_names(cells: list[Cell]) -> list[str]:
+    """Return the name of each setting that any cell has."""
+    return list(dict.fromkeys(name for cell in cells for name in cell.columns))
+
+
+def measure_labels(cells: list[Cell]) -> list[str]:
+    """Return the label of each measure that any cell lists."""
+    return list(dict.fromkeys(measure.label for cell in cells for measure in cell.measures))
+
+
+def _points(grid: Settings, most: int) -> Iterator[Settings]:
     axes = {name: _listed(values) for name, values in grid.items()}
-    for name in (name for name, values in axes.items() if not values):
-        raise ValueError(f"the grid has no values for {name}")
+    if empty := [name for name, values in axes.items() if not values]:
+        raise ValueError(f"the grid has no values for {empty[0]}")
     if math.prod(map(len, axes.values())) > most:
         raise ValueError(f"the experiment would have over {MAX_ROWS:,} rows")
     return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
 
 
 def _cell(
-    stated: dict[str, Any], entrants: list[Entrant], measures: tuple[Measure, ...], folder: Path
+    stated: Settings, candidates: list[Candidate], measures: tuple[Column, ...], folder: Path
 ) -> Cell:
     if stated["source"] is None:
         raise ValueError('the experiment has no source; add one, such as source = "lda"')
     settings = {k: v for k, v in stated.items() if "." not in k and k not in ("source", "tag")}
-    for name in settings.keys() & {*WHO, *HOW, "seeds"}:
-        raise ValueError(f"{name} cannot be a setting; methods and seeds have keys of their own")
+    if kept := settings.keys() & {*RUN_COLUMNS, *FIT_COLUMNS, "seeds"}:
+        raise ValueError(
+            f"{min(kept)} cannot be a setting; methods and seeds have keys of their own"
+        )
     try:
         source = source_for(stated["source"], settings, folder)
     except ValueError as error:
-        targets = [e.method.target for e in entrants if e.method]
+        # The setting that the source refused may have been meant for the methods.
+        targets = [c.method.target for c in candidates if c.method]
         theirs = {k for t in targets for k in parameters(t if callable(t) else type(t))}
-        for name in (k for k in settings if k in theirs and repr(k) in str(error).split(";")[0]):
-            raise ValueError(f"{error}. For the methods' {name}, write method.{name}") from None
+        complaint = str(error).split(";")[0]
+        for name in settings:
+            if name in theirs and repr(name) in complaint:
+                raise ValueError(f"{error}. For the methods' {name}, write method.{name}") from None
         raise
     for name in (name for name in stated if "." in name):
         owner, _, parameter = name.rpartition(".")
         if owner != "method" and f"method.{parameter}" in stated:  # one column would be untrue
             raise ValueError(f"method.{parameter} and {name} both set {name}; keep one of them")
-        entrants = _with_parameter(entrants, name, stated[name])
-    for method in (entrant.method for entrant in entrants if entrant.method):
+        candidates = _with_parameter(candidates, name, stated[name])
+    for method in (candidate.method for candidate in candidates if candidate.method):
         method.check()
     shown = {name: _shown(value) for name, value in stated.items()}
-    defaults = {k: _shown(v) for k, v in source.settings.items() if k not in (*shown, *WHO, *HOW)}
-    return Cell(shown, shown | defaults, source, entrants or [Entrant(None)], measures)
+    defaults = {
+        k: _shown(v)
+        for k, v in source.settings.items()
+        if k not in (*shown, *RUN_COLUMNS, *FIT_COLUMNS)
+    }
+    return Cell(shown, shown | defaults, source, candidates or [Candidate(None)], measures)
 
 
-def _with_parameter(entrants: list[Entrant], name: str, value: Any) -> list[Entrant]:
+def _with_parameter(candidates: list[Candidate], name: str, value: object) -> list[Candidate]:
     """Apply `method.x` to every method, and `label.x` to the one with that label."""
     owner, _, parameter = name.rpartition(".")
-    labels = [entrant.method.label for entrant in entrants if entrant.method]
+    labels = [candidate.method.label for candidate in candidates if candidate.method]
     checks.choice(f"method in {name!r}:", owner, ["method", *labels])
     return [
-        entrant._replace(method=replace(method, params=method.params | {parameter: value}))
-        if (method := entrant.method) and owner in ("method", method.label)
-        else entrant
-        for entrant in entrants
+        candidate._replace(method=replace(method, params=method.params | {parameter: value}))
+        if (method := candidate.method) and owner in ("method", method.label)
+        else candidate
+        for candidate in candidates
     ]
 
 
-def _entrants(methods: Any, folder: Path) -> list[Entrant]:
-    entrants = []
+def _candidates(methods: Entries, folder: Path) -> list[Candidate]:
+    candidates = []
     for label, given, params in _labelled("method", methods):
         found = find("method", given, {**ESTIMATORS, **BASELINES}, folder)
         target, sees_truth = found if isinstance(found, Baseline) else (found, False)
         method = Method(label, target, params)
-        kind = method.target if isinstance(method.target, type) else type(method.target)
-        names = [name for name, cls in ESTIMATORS.items() if cls is kind]
-        entrants.append(Entrant(method, names[0] if names else name_of(given), sees_truth))
-    return entrants
+        names = [name for name, cls in ESTIMATORS.items() if cls is method.kind]
+        candidates.append(Candidate(method, names[0] if names else name_of(given), sees_truth))
+    return candidates
 
 
-def _measures(measures: Any, folder: Path) -> tuple[Measure, ...]:
+def _measures(measures: Entries, folder: Path) -> tuple[Column, ...]:
     made = []
     for label, given, params in _labelled("measure", measures):
         limits = None
@@ -153,21 +175,24 @@ def _measures(measures: Any, folder: Path) -> tuple[Measure, ...]:
             limits = low, high
         if label in STANDARD and (limits or label != given):
             raise ValueError(f"every row has {label} already; give this measure another label")
-        measure = Measure(label, find("measure", given, MEASURES, folder), params, limits)
+        found = find("measure", given, MEASURES, folder)
+        measure = Column(
+            label, found.load() if isinstance(found, Measure) else found, params, limits
+        )
         arguments = 2 if callable(measure.function) and measure.needs_fit else 1
         check_call(f"the measure {label!r}", measure.function, params, arguments)
         made.append(measure)
     return tuple(made)
 
 
-def _labelled(what: str, entries: Any) -> list[tuple[str, Any, dict[str, Any]]]:
+def _labelled(what: str, entries: Entries) -> list[tuple[str, Any, Settings]]:
     """Return (label, name or object, parameters) for a list of entries or a dict by label."""
     if isinstance(entries, Mapping) and what not in entries:
         entries = [
             {"label": label, **(entry if isinstance(entry, Mapping) else {what: entry})}
             for label, entry in entries.items()
         ]
-    found: dict[str, tuple[str, Any, dict[str, Any]]] = {}
+    found: dict[str, tuple[str, Any, Settings]] = {}
     for entry in _listed(entries):
         params = dict(entry) if isinstance(entry, Mapping) else {what: entry}
         if what not in params:
@@ -180,9 +205,9 @@ def _labelled(what: str, entries: Any) -> list[tuple[str, Any, dict[str, Any]]]:
     return list(found.values())
 
 
-def _flat(table: Mapping[str, Any]) -> dict[str, Any]:
+def _flat(table: Settings) -> Settings:
     """Undo TOML's reading of `method.alpha = 1` as a table within a table."""
-    flat: dict[str, Any] = {}
+    flat: Settings = {}
     for name, value in table.items():
         if isinstance(value, Mapping):
             flat |= {f"{name}.{inner}": item for inner, item in value.items()}
@@ -191,7 +216,7 @@ def _flat(table: Mapping[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def _is_list(value: Any) -> bool:
+def _is_list(value: object) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) == 1
 
 
@@ -199,7 +224,7 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if _is_list(value) else [value]
 
 
-def _shown(value: Any) -> Any:
+def _shown(value: Any) -> str | float | None:
     """Return a setting as one entry of a table."""
     if isinstance(value, np.generic):
         return value.item()

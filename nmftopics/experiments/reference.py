@@ -34,7 +34,10 @@ def informed_reference(
 
     Returns
     -------
-    B, C : ndarray, d × r and r × n
+    B : ndarray, d × r
+        The topics.
+    C : ndarray, r × n
+        The mixtures.
     """
     if missing := [name for name in ("corpus", "B", "C") if getattr(data, name, None) is None]:
         raise ValueError(

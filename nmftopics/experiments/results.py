@@ -4,54 +4,57 @@ import io
 import json
 import os
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..io.protect import check_outputs
 from ..io.spreadsheet import write_table
-from ..plots.intervals import KINDS, RANGES, SUCCESS
-from .measures import MEASURES, STANDARD
-from .plan import HOW, WHO, Cell
+from ..metrics.measures import MEASURES, STANDARD
+from ..plots.intervals import KINDS, SUCCESS
+from .job import Result
+from .plan import FIT_COLUMNS, RUN_COLUMNS, Cell, measure_labels, setting_names
 
 TABLE, IMAGES = "results.csv", ("figure.png", "figure.pdf")
 
 
-def tidy(rows: list[dict[str, Any]], cells: list[Cell]) -> pd.DataFrame:
+def tidy(rows: list[Result], cells: list[Cell]) -> pd.DataFrame:
     """Return the rows as a table: settings, method and seed, measures, then how the fit went."""
-    settings = [name for cell in cells for name in cell.columns]
-    listed = list(dict.fromkeys(measure.label for cell in cells for measure in cell.measures))
+    listed = measure_labels(cells)
     standard = [name for name in STANDARD if any(name in row for row in rows)]
-    columns = dict.fromkeys([*settings, *WHO, *(standard or ["B_l1"][: not listed]), *listed, *HOW])
+    if not standard and not listed:  # every fit failed
+        standard = ["B_l1"]
+    columns = dict.fromkeys([*setting_names(cells), *RUN_COLUMNS, *standard, *listed, *FIT_COLUMNS])
     plain = [{k: np.array(v) if isinstance(v, list) else v for k, v in r.items()} for r in rows]
     table = pd.DataFrame([{"C_from": "", "failure": ""} | row for row in plain], columns=[*columns])
     successes = [name for name in listed if pd.api.types.infer_dtype(table[name]) == "boolean"]
-    kinds = {
-        measure.label: name
-        for measure in {m.label: m for cell in cells for m in cell.measures}.values()
-        for name in RANGES.keys() - {measure.label}
-        if measure.function is MEASURES.get(name)
-    } | dict.fromkeys(successes, SUCCESS)
-    if kinds:
+    if kinds := _relabelled(cells) | dict.fromkeys(successes, SUCCESS):
         table[KINDS] = json.dumps(kinds, ensure_ascii=False)
-    types = {"topics_found": "Int64", "threads": "Int64"} | dict.fromkeys(successes, "float64")
-    return table.astype(types)
+    types = {"topics_found": "Int64", "threads": "Int64", "converged": "boolean"}
+    return table.astype(types | dict.fromkeys(successes, "float64"))
 
 
-def check_outputs(home: Path, named: list[Any], folder: Path) -> None:
-    """Make the folder; refuse, before any work, a file that cannot be written or is an input.
+def _relabelled(cells: list[Cell]) -> dict[str, str]:
+    """Return {label: name} for the measures that have a range and go under another label."""
+    functions = {measure.label: measure.function for cell in cells for measure in cell.measures}
+    return {
+        label: name
+        for label, function in functions.items()
+        for name, entry in MEASURES.items()
+        if name != label and entry.range and entry.load() is function
+    }
+
+
+def check_files(home: Path, named: list[object], folder: Path) -> None:
+    """Refuse, before any work, a file in `home` that cannot be written or is an input.
 
     Any of `named` may be the path of an input, from here or from the experiment's `folder`.
     """
-    home.mkdir(parents=True, exist_ok=True)
     paths = {Path(os.path.expanduser(v)) for v in named if isinstance(v, str | os.PathLike)}
-    inputs = [path for given in paths for path in (given, folder / given) if os.path.isfile(path)]
-    for path in (home / name for name in (TABLE, *IMAGES)):
-        if path.is_dir() or not os.access(path if path.exists() else home, os.W_OK):
-            raise PermissionError(f"cannot write {path}")
-        for read in (read for read in inputs if path.exists() and path.samefile(read)):
-            raise ValueError(f"writing {path} would overwrite the input {read}; choose another out")
+    outputs = [home / name for name in (TABLE, *IMAGES)]
+    check_outputs(outputs, [*paths, *(folder / path for path in paths)])
 
 
 def write_csv(table: pd.DataFrame, file: BinaryIO) -> None:

@@ -13,19 +13,22 @@ from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call, find, name_of, parameters
 from ..core.recipes import is_recipe_file, shipped
+from ..core.synthetic import SyntheticCorpus
 from ..core.text.stop_words import stop_list
-from ..generators.families import FAMILIES, generate, resolve
+from ..core.types import File
+from ..generators.families import FAMILIES, generate, in_force, resolve
+from ..metrics.fit import Truth
 from ..recovery.estimators.gibbs_lda import GibbsLDA
-from .data import Data, Source
+from .data import Data, Settings, Source
 from .papers.retrieval import judged
 from .papers.sources import near_separable
 from .store import Store
 
 
-def recipe(name: Any, /, **settings: Any) -> Source:
+def recipe(name: File, /, **settings: Any) -> Source:
     """A family or a recipe of `generate`."""
     resolved = resolve(name, settings)
-    return Source(partial(generate, **resolved), _in_force(resolved))
+    return Source(partial(generate, **resolved), in_force(resolved))
 
 
 def dataset(
@@ -47,18 +50,18 @@ def fitted(data: str, r: int, sweeps: int = 1000, terms: int = 0, **settings: An
     """Corpora drawn from the B of one Gibbs fit to a data set, or to its commonest `terms`."""
     r, sweeps = checks.whole("r", r), checks.whole("sweeps", sweeps)
     terms = checks.whole("terms", terms, low=0)
-    for name in settings.keys() & {"topics", "d"}:
-        raise ValueError(f"the source 'fitted' takes {name} from its data; `terms` limits d")
+    if both := settings.keys() & {"topics", "d"}:
+        raise ValueError(f"the source 'fitted' takes {min(both)} from its data; `terms` limits d")
     resolved = resolve("lda", settings | {"topics": np.full((1, r), 1.0)})  # before the fit
 
-    def load(store: Store) -> dict[str, Any]:
+    def load(store: Store) -> Settings:
         corpus = corpus_of(data, store)
         X = _commonest(corpus, terms).counts
         model = GibbsLDA(r, max_iter=sweeps, random_state=0)
         B = store.array([model, corpus, terms], lambda: model.fit(X).B_)
         return {"topics": B, "d": len(B) + r * resolved.get("anchors", 0)}
 
-    columns = _in_force(resolved) | {"topics": "fitted", "d": None}
+    columns = in_force(resolved) | {"topics": "fitted", "d": None}
     return Source(partial(generate, **settings), columns, load, stand_in(data))
 
 
@@ -70,11 +73,11 @@ SOURCES: dict[str, Callable[..., Source]] = {
 }
 
 
-def source_for(source: Any, settings: dict[str, Any], folder: Path) -> Source:
+def source_for(source: File | Callable[..., object], settings: Settings, folder: Path) -> Source:
     """Return the source that a name, a recipe's path, an import path or a function stands for."""
-    if is_recipe_file(source):
+    if not callable(source) and is_recipe_file(source):
         return recipe(folder / Path(source).expanduser(), **settings)
-    table: dict[str, Any] = {n: partial(recipe, n) for n in [*FAMILIES, *shipped("generators")]}
+    table: Settings = {n: partial(recipe, n) for n in [*FAMILIES, *shipped("generators")]}
     table |= {name: partial(dataset, name) for name in datasets.NAMES} | SOURCES
     found, what = find("source", source, table, folder), f"the source {name_of(source)!r}"
     if isinstance(source, str) and source in table:
@@ -85,17 +88,10 @@ def source_for(source: Any, settings: dict[str, Any], folder: Path) -> Source:
     passed = {name: value for name, value in settings.items() if name != "r" or takes_r}
     check_call(what, found, [*passed, "seed"])
     defaults = _defaults(found)
-    return Source(partial(_own, found, passed, (defaults | settings).get("r")), defaults)
+    return Source(partial(_draw_own, found, passed, (defaults | settings).get("r")), defaults)
 
 
-def _in_force(resolved: dict[str, Any]) -> dict[str, Any]:
-    """Return a recipe's settings with Dirichlet mixtures' default α, which it leaves unsaid."""
-    named = isinstance(resolved["mixtures"], str) and resolved["mixtures"] == "dirichlet"
-    unsaid = named and not resolved.keys() & {"alpha", "alpha_sum"}
-    return resolved | {"alpha": 0.1} if unsaid else resolved
-
-
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+def _defaults(function: Callable[..., object]) -> Settings:
     """Return a source's defaults, as far as they can be entries of a table."""
     return {
         name: value
@@ -117,7 +113,7 @@ def stand_in(data: str) -> str:
     return "" if data in datasets.NAMES else f"Synthetic stand-in for real data: {data}."
 
 
-def _with_classes(made: Any) -> Corpus:
+def _with_classes(made: SyntheticCorpus) -> Corpus:
     """Return a generated corpus, with each document's heaviest topic as its class."""
     return Corpus(made.corpus.counts, made.corpus.vocabulary, labels=made.C.argmax(axis=0))
 
@@ -139,7 +135,10 @@ def _split(corpus: Corpus, r: int, held_out: float, seed: int, n_jobs: int) -> D
     return Data(corpus=train, test=test, r=r)
 
 
-def _own(function: Any, settings: dict[str, Any], r: Any, seed: int, n_jobs: int) -> Any:
+def _draw_own(
+    function: Callable[..., Any], settings: Settings, r: int | None, seed: int, n_jobs: int
+) -> Truth:
+    """Call a user's source, and add r to what it gives if that does not tell r itself."""
     made = function(seed=seed, **settings)
     if isinstance(made, Corpus):
         return Data(corpus=made, r=r)

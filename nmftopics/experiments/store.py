@@ -7,16 +7,17 @@ that cannot be written is done without.
 import hashlib
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..io.output import output
 from .identity import Identities
 
+T = TypeVar("T")
 _DIGITS = 32  # of a checksum
 
 
@@ -36,17 +37,17 @@ class Store:
                 return result
         return None
 
-    def write(self, key: str, result: dict[str, Any]) -> None:
+    def write(self, key: str, result: Mapping[str, object]) -> None:
         """Save a result."""
         self._save(f"{key}.json", _encoded(key, result))
 
-    def once(self, name: str, compute: Callable[[], Any]) -> Any:
+    def once(self, name: str, compute: Callable[[], T]) -> T:
         """Return `compute()`, calling it once in this run."""
         if name not in self._memory:
             self._memory[name] = compute()
         return self._memory[name]
 
-    def array(self, inputs: Any, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    def array(self, inputs: object, compute: Callable[[], np.ndarray]) -> np.ndarray:
         """Return an expensive array that `inputs` decide, from disk if a past run made it."""
         key, _ = self.identities.of(inputs)
 
@@ -71,7 +72,7 @@ class Store:
                 file.write(content)
 
 
-def _encoded(key: str, result: dict[str, Any]) -> bytes:
+def _encoded(key: str, result: Mapping[str, object]) -> bytes:
     checksum = _checksum(key, json.dumps(result).encode())
     return json.dumps({"result": result, "checksum": checksum}).encode()
 

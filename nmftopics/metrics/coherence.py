@@ -1,6 +1,6 @@
 """Topic coherence: how often a topic's top words share a document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,14 @@ from scipy import sparse
 
 from ..core import checks
 from ..core.alignment import aligned, as_texts
+from ..core.types import Counts
 from ..core.weighted import as_corpus
-from .scores import Score, is_training, topics_of
+from .scores import Score, Topics, is_training, topics_of
 
 
 def coherence(
-    model: Any,
-    corpus: Any,
+    model: Topics | Sequence[Sequence[str]],
+    corpus: Counts,
     *,
     measure: str = "npmi",
     k: int = 10,
@@ -35,6 +36,7 @@ def coherence(
     corpus : Corpus or counts (n × d)
     measure : "npmi" or "umass", default "npmi"
     k : int, default 10
+        How many top words of each topic to score.
     vocabulary : d strings, optional
         The words of a plain B.
 
@@ -47,7 +49,7 @@ def coherence(
     npmi = checks.choice("measure", measure, ["npmi", "umass"]) == "npmi"
     k = checks.whole("k", k, 2, 1000)
     corpus = as_corpus(corpus)
-    lists = [model] if as_texts(model) else model
+    lists: Any = [model] if as_texts(model) else model
     if isinstance(lists, list | tuple) and all(as_texts(top) for top in lists):
         if corpus.vocabulary is None:
             raise ValueError("corpus has no vocabulary to look the words up in")
@@ -98,7 +100,7 @@ def characteristic_terms(B: np.ndarray, k: int, rates: np.ndarray) -> list[np.nd
 
 
 def _npmi(present: sparse.csc_array, groups: sparse.csr_array) -> float:
-    """Long documents hold more of all words, so chance is reckoned within each group of lengths."""
+    """Long documents hold more of all words, so chance is computed within each group of lengths."""
     h, i = np.triu_indices(present.shape[1], 1)
     sizes, within = groups.sum(axis=1), (groups @ present).toarray()
     both, chance = (present.T @ present).toarray()[h, i], ((within.T / sizes) @ within)[h, i]

@@ -3,30 +3,31 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..core import checks
 from ..core.alignment import aligned
 from ..core.counts import row_blocks
-from ..core.fold_in import folder
+from ..core.fold_in import fold_in_function
 from ..core.runtime.jit import kernel
 from ..core.runtime.progress import progress
 from ..core.runtime.random import bits
 from ..core.runtime.threads import Workers, spans
+from ..core.types import Counts
 from ..core.weighted import as_corpus
-from .scores import Score, is_training, topics_of
+from .scores import Score, Topics, is_training, topics_of
 
 SMOOTHING = 1e-6
 
 
 def perplexity(
-    model: Any,
-    corpus: Any,
+    model: Topics,
+    corpus: Counts,
     *,
-    mixtures: Any = None,
+    mixtures: ArrayLike | None = None,
     vocabulary: Iterable[str] | None = None,
     n_jobs: int | None = -1,
 ) -> Score:
@@ -36,8 +37,23 @@ def perplexity(
     folded in from one half with α = min(0.1, 5 / r), and the other half is scored. Each topic is
     first mixed with 1e-6 of the uniform one. Only B matters, so all methods are scored alike.
 
-    With `mixtures`, a C (r × n), every token is scored under it instead. Terms are matched by word
-    if both sides have words; `vocabulary` gives those of a plain B.
+    Parameters
+    ----------
+    model : a fitted model, or a plain B (d × r)
+    corpus : Corpus or counts (n × d)
+        Terms are matched by word if both sides have words.
+    mixtures : array, r × n, optional
+        A C for these documents. Every token is then scored under it, and nothing is split.
+    vocabulary : d strings, optional
+        The words of a plain B.
+    n_jobs : int, default -1
+        Threads; -1 is every core.
+
+    Returns
+    -------
+    Score
+        A float of at least 1; lower is better. It counts the `tokens` scored, and the
+        `unknown_tokens` that were left out.
     """
     B, words = topics_of(model, vocabulary)
     corpus = as_corpus(corpus)
@@ -67,7 +83,7 @@ def completion(
     alpha = np.full(r, min(0.1, 5 / r)) if alpha is None else alpha
     logs, tokens = [], []
     with progress("Perplexity", X.shape[0], "doc") as bar:
-        fold = folder(B, alpha, workers, bar.update)
+        fold = fold_in_function(B, alpha, workers, bar.update)
         for _, block in row_blocks(X, r):
             seen, unseen = halves(block)
             logs.append(log_probabilities(unseen, B, fold(seen), workers))

@@ -1,27 +1,47 @@
-"""How well scores put the relevant documents first.
+"""How well scores put the relevant documents first."""
 
-`scores` is queries × documents, with -inf for a document that is never retrieved. `relevant` holds
-each query's relevant rows; a query with none is left out. Tied documents are retrieved together,
-so their order in the corpus cannot matter.
-"""
-
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 RECALLS = np.arange(11) / 10
 
 
-def mean_average_precision(scores: Any, relevant: Sequence[Any]) -> float:
-    """Return the mean, over queries, of the mean precision at each relevant document."""
+def mean_average_precision(scores: ArrayLike, relevant: Sequence[Collection[int]]) -> float:
+    """Return the mean, over queries, of the mean precision at each relevant document.
+
+    Parameters
+    ----------
+    scores : array, queries × documents
+        Higher is better, and -inf is never retrieved. Tied documents are retrieved together.
+    relevant : list of lists of int
+        The rows of each query's relevant documents. A query with none is left out.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+    """
     return float(np.mean([precisions.mean() for precisions in _precisions(scores, relevant)]))
 
 
-def precision_recall(scores: Any, relevant: Sequence[Any]) -> np.ndarray:
+def precision_recall(scores: ArrayLike, relevant: Sequence[Collection[int]]) -> np.ndarray:
     """Return the mean interpolated precision at recall 0, 0.1, ..., 1.
 
     A query's interpolated precision is its best at that recall or any higher one.
+
+    Parameters
+    ----------
+    scores : array, queries × documents
+        Higher is better, and -inf is never retrieved. Tied documents are retrieved together.
+    relevant : list of lists of int
+        The rows of each query's relevant documents. A query with none is left out.
+
+    Returns
+    -------
+    ndarray of 11 floats
+        One for each level of recall.
     """
     curves = []
     for precisions in _precisions(scores, relevant):
@@ -31,7 +51,7 @@ def precision_recall(scores: Any, relevant: Sequence[Any]) -> np.ndarray:
     return np.mean(curves, axis=0)
 
 
-def _precisions(scores: Any, relevant: Sequence[Any]) -> list[np.ndarray]:
+def _precisions(scores: ArrayLike, relevant: Sequence[Collection[int]]) -> list[np.ndarray]:
     """Return, for each judged query, the precision at its relevant documents, best first."""
     scores = np.asarray(scores, float)
     if scores.ndim != 2 or len(scores) != len(relevant):

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.matching import match_topics
@@ -81,7 +81,9 @@ class RecoveryError:
         return f"RecoveryError({', '.join(shown)})"
 
 
-def recovery_error(B: Any, B_hat: Any, C: Any = None, C_hat: Any = None) -> RecoveryError:
+def recovery_error(
+    B: ArrayLike, B_hat: ArrayLike, C: ArrayLike | None = None, C_hat: ArrayLike | None = None
+) -> RecoveryError:
     """Score recovered topics and mixtures against the true ones.
 
     The topics are matched once, for the least total L1 distance on B, and C follows that matching.
@@ -89,8 +91,14 @@ def recovery_error(B: Any, B_hat: Any, C: Any = None, C_hat: Any = None) -> Reco
     Parameters
     ----------
     B, B_hat : array, d × r and d × r_hat
+        The true and the recovered topics. Each column sums to 1.
     C, C_hat : array, r × n and r_hat × n, optional
-        All four have columns that sum to 1.
+        The true and the recovered mixtures. Each column sums to 1.
+
+    Returns
+    -------
+    RecoveryError
+        The matching, and the distances under it.
     """
     B = checks.stochastic("B", B)
     d, r = B.shape
@@ -98,8 +106,7 @@ def recovery_error(B: Any, B_hat: Any, C: Any = None, C_hat: Any = None) -> Reco
     r_hat = B_hat.shape[1]
     C = None if C is None else _distributions("C", C, r, "topic of B")
     C_hat = None if C_hat is None else _distributions("C_hat", C_hat, r_hat, "topic of B_hat")
-    both = C is not None and C_hat is not None
-    if both and C.shape[1] != C_hat.shape[1]:
+    if C is not None and C_hat is not None and C.shape[1] != C_hat.shape[1]:
         raise ValueError(f"C has {C.shape[1]:,} documents, but C_hat has {C_hat.shape[1]:,}")
     checks.fits_in_memory(f"matching {r:,} topics of B to {r_hat:,} of B_hat", 16 * r * r_hat)
 
@@ -111,7 +118,9 @@ def recovery_error(B: Any, B_hat: Any, C: Any = None, C_hat: Any = None) -> Reco
         for k, partner in enumerate(matching)
     ]
     l1, l2, hellinger = np.minimum(distances, worst).T
-    per_document = _mixture_errors(C, C_hat, matching, spurious) if both else None
+    per_document, factors = None, None
+    if C is not None and C_hat is not None:
+        per_document, factors = _mixture_errors(C, C_hat, matching, spurious), (B, B_hat, C, C_hat)
     return RecoveryError(
         matching=matching,
         missed=np.flatnonzero(matching < 0).tolist(),
@@ -125,11 +134,11 @@ def recovery_error(B: Any, B_hat: Any, C: Any = None, C_hat: Any = None) -> Reco
         C_l1=None if per_document is None else float(per_document.mean()),
         C_l1_worst=None if per_document is None else float(per_document.max()),
         C_l1_per_document=per_document,
-        _factors=(B, B_hat, C, C_hat) if both else None,
+        _factors=factors,
     )
 
 
-def _distributions(name: str, value: Any, rows: int, each: str) -> np.ndarray:
+def _distributions(name: str, value: ArrayLike, rows: int, each: str) -> np.ndarray:
     matrix = checks.floats(name, value)
     if matrix.ndim == 2 and len(matrix) != rows:
         hint = f"; it looks transposed, so pass {name}.T" if matrix.shape[1] == rows else ""

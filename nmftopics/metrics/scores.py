@@ -1,12 +1,22 @@
 """What the scores without a truth share: their result, and how they take topics."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.corpus import Corpus, checked_vocabulary
+
+
+class Fitted(Protocol):
+    """A fitted topic model."""
+
+    B_: np.ndarray
+
+
+Topics: TypeAlias = Fitted | ArrayLike  # a model, or a plain B
 
 
 class Score(float):
@@ -41,21 +51,22 @@ class Score(float):
     __str__ = float.__repr__
 
 
-def topics_of(model: Any, vocabulary: Iterable[str] | None) -> tuple[np.ndarray, list[str] | None]:
+def topics_of(
+    model: Topics, vocabulary: Iterable[str] | None
+) -> tuple[np.ndarray, list[str] | None]:
     """Return the B and the words of a fitted model, or of a plain B with an optional vocabulary."""
     if hasattr(model, "fit"):
         if not hasattr(model, "B_"):
             raise ValueError(f"model is a {type(model).__name__} with no B_; fit it, or pass a B")
         vocabulary = getattr(model, "vocabulary_", None) if vocabulary is None else vocabulary
-        model = model.B_
     words = None if vocabulary is None else list(vocabulary)
-    B = checks.floats("B", model)
+    B = checks.floats("B", getattr(model, "B_", model))
     if words is not None and B.ndim == 2 and B.shape[0] != len(words) == B.shape[1]:
         B = B.T  # the vocabulary settles the orientation
     B = checks.stochastic("B", B)
     return B, None if words is None else checked_vocabulary(words, len(B))
 
 
-def is_training(model: Any, corpus: Corpus) -> bool:
+def is_training(model: object, corpus: Corpus) -> bool:
     """Tell whether the model was fitted to these counts."""
     return getattr(model, "fingerprint_", None) == corpus.fingerprint

@@ -3,29 +3,22 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from ..core import checks
+from ..metrics.measures import MEASURES
 from .grouping import describe, separate
-from .intervals import RANGES, Scale, scale_of, summarise
-from .style import INK, LITERAL, colour, legend, styled
+from .intervals import Scale, range_of, scale_of, summarise
+from .style import INK, LITERAL, Style, colour, legend, styled
 
-LABELS = {
-    "n": "documents n",
-    "m": "tokens per document m",
-    "d": "terms d",
-    "r": "topics r",
-    "B_l1": "L1 error of B",
-    "B_l1_symmetric": "L1 error of B (an unmatched topic costs 2)",
-    "B_l1_worst": "L1 error of the worst topic",
-    "C_l1": "L1 error of C",
-}
+_SIZES = {"n": "documents n", "m": "tokens per document m", "d": "terms d", "r": "topics r"}
 _MARKERS, _DASHES = "os^Dv<>P", ("-", "--", ":", "-.")
 _GUIDES = ("--", ":", "-.")
 
@@ -63,11 +56,16 @@ def check_log(log: str) -> None:
         raise ValueError(f'log must be "", "x", "y" or "xy"; got {log!r}')
 
 
+def label_of(column: str) -> str:
+    """Return a column's name on an axis."""
+    return MEASURES[column].label if column in MEASURES else _SIZES.get(column, column)
+
+
 def label_axes(ax: Axes, x: str, y: str, log: str) -> None:
     """Name the axes after their columns, and make those in `log` logarithmic, in plain numbers."""
     check_log(log)
     for name, axis, column in (("x", ax.xaxis, x), ("y", ax.yaxis, y)):
-        axis.set_label_text(LABELS.get(column, column), color=INK, **LITERAL)
+        axis.set_label_text(label_of(column), color=INK, **LITERAL)
         if name in log:
             ax.set(**{f"{name}scale": "log"})
             low, high = axis.get_view_interval()
@@ -102,6 +100,7 @@ def plot_curves(
     table : DataFrame
         Rows from `run_experiment`, or from its results.csv.
     ax : Axes, optional
+        Where to draw; by default, on a new figure.
     x, y : str
         Columns; `y` is "B_l1_symmetric" by default.
     by : str or list of them, default "method"
@@ -123,9 +122,10 @@ def plot_curves(
     Returns
     -------
     Axes
+        The axes that were drawn on.
     """
     by = [by] if isinstance(by, str) else list(by)
-    if along is None and x in RANGES and "method" in table:  # x is measured: a point for each curve
+    if along is None and range_of(x) and "method" in table:  # x is measured: a point for each curve
         along = "method"
     for column in (x, y, along or x, *by):
         checks.choice("column", column, map(str, table.columns))
@@ -137,18 +137,14 @@ def plot_curves(
     if not pd.api.types.is_numeric_dtype(table[x]) or table[x].dtype == bool:
         places, names = pd.factorize(table[x])
     at = table[x].astype(float) if names is None else pd.Series(places, dtype=float)
-    entries: list[tuple[Any, str]] = []
+    entries: list[tuple[Line2D, str]] = []
     curves, seen, earlier = [], Counter[str](), len(ax.collections)
     for number, (settings, rows) in enumerate(groups):
         rows = rows.assign(_x=at)
         points = _points(rows, along or x, y, scale)
         name = rows.iloc[0].get("algorithm", rows.iloc[0].get("method"))
         ink = colour(name) if isinstance(name, str) and name else INK
-        style: dict[str, Any] = {"color": ink}
-        style |= {
-            "marker": _MARKERS[seen[ink] % 8],
-            "ls": _DASHES[(seen[ink] + seen[ink] // 8) % 4],
-        }
+        style = _style(ink, seen[ink])
         seen[ink] += 1
         if names is not None:  # categories: side by side, and not joined
             style["ls"] = ""
@@ -171,7 +167,7 @@ def plot_curves(
         ax.axvline(place, color="#6b7480", lw=0.8)
         where = ax.get_xaxis_transform()
         ax.text(place, 0.99, f" {label}", transform=where, va="top", size=9, color=INK, **LITERAL)
-    key: dict[str, Any] = {"color": INK, "ls": "", "mfc": "white"}
+    key: Style = {"color": INK, "ls": "", "mfc": "white"}
     if (~every["complete"] & every["mean"].notna()).any():
         entries.append((Line2D([], [], marker="o", **key), "some runs failed"))
     if every["mean"].isna().any():
@@ -181,17 +177,11 @@ def plot_curves(
         sloped = fit_slopes or slope is not None
         log = "x" * (names is None and _wants_log(every["x"], sloped))
         log += "y" * _wants_log(every["mean"], sloped)
-    if "y" in log and (every["mean"] > 0).any():  # a band may reach down to zero
-        drawn = np.concatenate([every["mean"], *(guide.y for guide in guides)])
-        floor = drawn[drawn > 0].min()
-        low = np.clip(np.nanmin([floor, *every["low"]]), floor / 2, floor)
-        ax.set_ylim(low / 1.15, 1.15 * np.nanmax([*drawn, *every["high"]]))
-        for path in (path for band in ax.collections[earlier:] for path in band.get_paths()):
-            heights = np.asarray(path.vertices)[:, 1]
-            heights[heights <= 0] = low / 4  # at log 0, it would hide its neighbours' narrow ones
+    if "y" in log and (every["mean"] > 0).any():
+        _fit_log_axis(ax, every, guides, ax.collections[earlier:])
     label_axes(ax, x, y, log)
     if names is not None:
-        tilt: dict[str, Any] = {"rotation": 25, "ha": "right"} if len(names) > 3 else {}
+        tilt: Style = {"rotation": 25, "ha": "right"} if len(names) > 3 else {}
         ax.set_xticks(range(len(names)), list(map(str, names)), **tilt, **LITERAL)
         ax.set_xlim(-0.5, len(names) - 0.5)
     if entries := [entry for entry in entries if entry[1]]:
@@ -199,12 +189,32 @@ def plot_curves(
     return ax
 
 
+def _style(ink: str, earlier: int) -> Style:
+    """Return a line's style, given how many earlier curves have its colour."""
+    turns, marker = divmod(earlier, len(_MARKERS))
+    dashes = _DASHES[(earlier + turns) % len(_DASHES)]
+    return {"color": ink, "marker": _MARKERS[marker], "ls": dashes}
+
+
+def _fit_log_axis(
+    ax: Axes, points: pd.DataFrame, guides: list[_Guide], bands: Sequence[Collection]
+) -> None:
+    """Set the limits of a logarithmic y axis, on which a band may reach down to zero."""
+    drawn = np.concatenate([points["mean"], *(guide.y for guide in guides)])
+    floor = drawn[drawn > 0].min()
+    low = np.clip(np.nanmin([floor, *points["low"]]), floor / 2, floor)
+    ax.set_ylim(low / 1.15, 1.15 * np.nanmax([*drawn, *points["high"]]))
+    for path in (path for band in bands for path in band.get_paths()):
+        heights = np.asarray(path.vertices)[:, 1]
+        heights[heights <= 0] = low / 4  # at log 0, it would hide its neighbours' narrow ones
+
+
 def _points(rows: pd.DataFrame, along: str, y: str, scale: Scale | None = None) -> pd.DataFrame:
     places = rows.groupby(along, sort=False)["_x"].mean()
     return summarise(rows, [along], y, scale).assign(x=places).sort_values("x")
 
 
-def _draw_curve(ax: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
+def _draw_curve(ax: Axes, points: pd.DataFrame, style: Style) -> None:
     x, mean, ink = points["x"], points["mean"], style["color"]
     if style["ls"] and mean.count() > 1:
         ax.fill_between(x, points["low"], points["high"], color=ink, alpha=0.16, lw=0)
@@ -214,7 +224,7 @@ def _draw_curve(ax: Axes, points: pd.DataFrame, style: dict[str, Any]) -> None:
     if (partly := ~points["complete"] & mean.notna()).any():
         ax.plot(x[partly], mean[partly], style["marker"], ms=7, color=ink, mfc="white")
     if (lost := mean.isna()).any():
-        edge: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
+        edge: Style = {"transform": ax.get_xaxis_transform(), "clip_on": False}
         ax.plot(x[lost], np.ones(lost.sum()), "x", color=ink, **edge)
 
 
@@ -225,12 +235,12 @@ def _guides(
     theory: Mapping[str, str],
     shapes: Mapping[str, str],
 ) -> list[_Guide]:
-    """Return the lines from theory. Those known up to a constant meet their curve."""
+    """Return the lines from theory. Those known up to a constant are scaled to their curve."""
     guides, dashes = [], cycle(_GUIDES)
     for label, column in {**theory, **shapes}.items():
         lines, dash = _distinct_lines(curves, along, column), next(dashes)
         for curve, line in lines:
-            y = line["mean"] if label in theory else _meeting(curve, line["mean"])
+            y = line["mean"] if label in theory else _scaled_to(curve, line["mean"])
             # It is named by the settings in which its curve differs from those of the others.
             own = {
                 name: value
@@ -241,7 +251,7 @@ def _guides(
             guides.append(_Guide(name, line["x"], y, dash, curve.marker * (len(lines) > 1)))
     if slope is not None:
         x = curves[0].points["x"].where(lambda x: x > 0)
-        y = _meeting(curves[0], x**slope)
+        y = _scaled_to(curves[0], x**slope)
         guides.append(_Guide(f"slope {slope:g} (theory)", x, y, next(dashes)))
     return guides
 
@@ -261,7 +271,7 @@ def _distinct_lines(
     ]
 
 
-def _meeting(curve: _Curve, y: pd.Series) -> pd.Series:
+def _scaled_to(curve: _Curve, y: pd.Series) -> pd.Series:
     """Return `y` times the constant that brings it nearest to the curve, on a logarithmic scale."""
     ratio = curve.points["mean"] / y
     return y * np.exp(np.log(ratio[(ratio > 0) & np.isfinite(ratio)]).mean())

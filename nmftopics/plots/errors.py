@@ -9,7 +9,20 @@ from .style import INK, LITERAL, colour, styled
 
 
 def plot_errors(errors: Mapping[str, Mapping[str, float]], ax: Axes | None = None) -> Axes:
-    """Draw a group of bars for each measure, from `{measure: {method: error}}`."""
+    """Draw a group of bars for each measure.
+
+    Parameters
+    ----------
+    errors : {measure: {method: error}}
+        Mean L1 errors. The keys label the groups and the bars.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+    """
     ax = styled(ax)
     ticks: dict[float, str] = {}
     top = 0.0

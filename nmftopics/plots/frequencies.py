@@ -1,22 +1,40 @@
 """A picture of A, as it is or sorted into blocks."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..core.counts import as_weights
+from ..core.types import Matrix
 from .style import SHADES, styled
 
 _CELLS = 300  # a side; a larger matrix is averaged down, so it is never made dense
 
 
 def plot_frequencies(
-    A: Any, term_labels: Any = None, document_labels: Any = None, ax: Axes | None = None
+    A: Matrix,
+    term_labels: ArrayLike | None = None,
+    document_labels: ArrayLike | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Draw A (d × n), with terms and documents sorted by their labels; -1 goes last."""
+    """Draw A, with terms and documents sorted by their labels.
+
+    Parameters
+    ----------
+    A : array or sparse matrix, d × n
+        The frequencies. A side of over 300 is averaged down.
+    term_labels, document_labels : d and n integers, optional
+        The clusters to sort by; -1 goes last.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+    """
     A = as_weights("A", A)
     d, n = A.shape
     rows = _pooling("term_labels", term_labels, d)
@@ -31,7 +49,7 @@ def plot_frequencies(
     return ax
 
 
-def _pooling(name: str, labels: Any, size: int) -> sparse.csr_array:
+def _pooling(name: str, labels: ArrayLike | None, size: int) -> sparse.csr_array:
     """Return the matrix that sorts `size` items by label and averages neighbours into cells."""
     labels = np.zeros(size, int) if labels is None else np.asarray(labels)
     if labels.shape != (size,):

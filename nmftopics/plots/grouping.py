@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from .intervals import RANGES
+from .intervals import range_of
 
 Group = tuple[dict[str, Hashable], pd.DataFrame]  # the settings that set some rows apart, and those
 _USUAL = ("source", "tag", "d", "r", "n", "m", "alpha", "beta")
@@ -71,7 +71,7 @@ def _still_varies(rows: pd.DataFrame, keys: Sequence[str]) -> str | None:
     shared = {
         name: finer / _count(rows, [*keys, name])
         for name in _names(rows)
-        if name not in RANGES and rows[name].map(pd.api.types.is_scalar).all()
+        if not range_of(name) and rows[name].map(pd.api.types.is_scalar).all()
         if (finer := _count(rows, [*keys, name, "seed"])) > runs
     }
     if not shared or (rows["seed"].nunique() > 1 and max(shared.values()) == 1):

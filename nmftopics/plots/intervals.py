@@ -10,21 +10,18 @@ import pandas as pd
 from scipy import special
 
 from ..core import checks
+from ..metrics.measures import MEASURES
 
-_L1 = ("B_l1", "B_l1_symmetric", "B_l1_worst", "C_l1", "C_l1_worst", "P_l1")
-_SHARES = ("accuracy", "neighbours", "component_mass", "connected", "connected_limit")
-_RANKING = ("mean_average_precision", "precision", "vertices_found")
-RANGES: dict[str, tuple[float, float]] = {
-    **dict.fromkeys(_L1, (0, 2)),
-    **dict.fromkeys(("B_hellinger", *_SHARES, *_RANKING), (0, 1)),
-    **dict.fromkeys(("B_l2", "B_hausdorff"), (0, math.sqrt(2))),
-    **dict.fromkeys(("perplexity", "topics_found", "threads"), (1, math.inf)),
+# Columns that are results too, though not entries of the table of measures.
+_RANGES = {
+    "topics_found": (1, math.inf),
+    "threads": (1, math.inf),
     "seconds": (0, math.inf),
-    "coherence": (-1, 1),
-    "subspace_angle": (0, math.pi / 2),
-    "reconstruction": (-math.inf, 1),
+    "converged": (0, 1),
+    "precision": (0, 1),
 }
-# This column holds JSON, {label: "success" or the name of a measure}, so that a CSV file keeps it.
+# The column KINDS says what each relabelled measure is: {label: "success" or the measure's name}.
+# It holds that as JSON, so that a CSV file keeps it.
 KINDS, SUCCESS = "measure_kinds", "success"
 
 
@@ -36,16 +33,21 @@ class Scale(NamedTuple):
     success: bool = False
 
 
+def range_of(column: str) -> tuple[float, float] | None:
+    """Return the range of a column that is known to hold a result, and None for any other."""
+    return MEASURES[column].range if column in MEASURES else _RANGES.get(column)
+
+
 def scale_of(table: pd.DataFrame, y: str) -> Scale:
     """Return the scale of column `y`. One of unknown kind starts at 0 if no value is negative."""
     values, kind = _numbers(table, y).dropna(), y
     for text in table[KINDS].dropna().unique() if KINDS in table else ():
         kind = json.loads(text).get(y, kind)
     # The runner's measures are all floats, so whole numbers come from a table made by hand.
-    counted = kind not in RANGES and table[y].infer_objects().dtype.kind in "biu"
-    if (kind == SUCCESS or counted) and values.isin([0, 1]).all():
+    counted = not range_of(kind) and table[y].infer_objects().dtype.kind in "biu"
+    if (kind in (SUCCESS, "converged") or counted) and values.isin([0, 1]).all():
         return Scale(0, 1, success=True)
-    for low, high in (RANGES.get(kind, (0, math.inf)), (0, math.inf)):
+    for low, high in (range_of(kind) or (0, math.inf), (0, math.inf)):
         if values.between(low - 1e-9, high + 1e-9).all():
             return Scale(low, high)
     return Scale(-math.inf, math.inf)

@@ -11,10 +11,10 @@ from matplotlib.colors import Normalize
 from matplotlib.patheffects import withStroke
 
 from ..core import checks
-from .curves import LABELS, label_axes
+from .curves import label_axes, label_of
 from .grouping import separate
 from .intervals import scale_of, summarise
-from .style import INK, LITERAL, legend, styled
+from .style import INK, LITERAL, Style, legend, styled
 
 _BOUNDS = (("#D55E00", "-"), (INK, "--"), ("#CC79A7", "-."))
 
@@ -39,6 +39,7 @@ def plot_phase(
         Rows from `run_experiment`, or from its results.csv. Several methods, or another setting
         that varies within a cell, are refused.
     ax : Axes, optional
+        Where to draw; by default, on a new figure.
     x, y, z : str
         Columns.
     log : "", "x", "y" or "xy", default "xy"
@@ -49,6 +50,7 @@ def plot_phase(
     Returns
     -------
     Axes
+        The axes that were drawn on.
     """
     for column in (x, y):
         checks.choice("column", column, map(str, table.columns))
@@ -67,12 +69,12 @@ def plot_phase(
     ax = styled(ax)
     mesh = ax.pcolormesh(*edges, means.to_numpy(), cmap="cividis", label=f"_phase of {z}")
     bar = ax.figure.colorbar(mesh, ax=ax)
-    name = f"share of runs: {z}" if scale.success else LABELS.get(z, z)
+    name = f"share of runs: {z}" if scale.success else label_of(z)
     bar.set_label(name, color=INK, **LITERAL)
     _share_colours(ax, mesh, [0, 1] if scale.success else [])
 
     entries = {}
-    halo: dict[str, Any] = {"path_effects": [withStroke(linewidth=3.5, foreground="white")]}
+    halo: Style = {"path_effects": [withStroke(linewidth=3.5, foreground="white")]}
     for number, (label, column) in enumerate((bounds or {}).items()):
         ink, dashes = _BOUNDS[number % 3]
         lines = summarise(table, [x, y], column)["mean"].unstack().sort_index()
@@ -85,7 +87,7 @@ def plot_phase(
     ax.set(xlim=edges[0][[0, -1]], ylim=edges[1][[0, -1]])
     label_axes(ax, x, y, log)
     if entries:
-        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.16)}
+        place: Style = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.16)}
         legend(ax, entries.values(), entries, fontsize=9, ncols=2, **place)
     return ax
 

@@ -1,12 +1,12 @@
 """Plate diagrams of the models."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle
 
 from ..core import checks
-from .style import FAINT, INK, styled
+from .style import FAINT, INK, Style, styled
 
 
 class Diagram(NamedTuple):
@@ -37,13 +37,24 @@ MODELS = {
 
 
 def plot_plate(model: str, ax: Axes | None = None) -> Axes:
-    """Draw the plate diagram of "pure", "plsa" or "lda".
+    """Draw the plate diagram of a model.
 
     Circles are random, and the shaded one is observed. Bare symbols are parameters.
+
+    Parameters
+    ----------
+    model : "pure", "plsa" or "lda"
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     diagram = MODELS[checks.choice("model", model, MODELS)]
     ax = styled(ax, (5.5, 2))
-    look: dict[str, Any] = {"color": INK, "parse_math": True}
+    look: Style = {"color": INK, "parse_math": True}
     for count, left, right, low, high in [
         ("n", 0.6, 4.15, -0.85, 0.7),
         ("m", diagram.tokens_from, 3.85, -0.62, 0.5),

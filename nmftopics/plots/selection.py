@@ -1,20 +1,33 @@
 """TopicModel's evidence for the number of topics."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ..recovery.spectral.cooccurrence import SIGNIFICANT
 from .style import INK, colour, legend, styled
 
+if TYPE_CHECKING:
+    from ..recovery.estimators.topic_model import TopicModel
 
-def plot_spectrum(model: Any, ax: Axes | None = None) -> Axes:
-    """Draw `spectrum_`: the held-out z-score of each direction of the co-occurrence matrix."""
-    from ..recovery.spectral.cooccurrence import (
-        SIGNIFICANT,  # Numba, which the other plots do without
-    )
 
+def plot_spectrum(model: "TopicModel", ax: Axes | None = None) -> Axes:
+    """Draw `spectrum_`: the held-out z-score of each direction of the co-occurrence matrix.
+
+    Parameters
+    ----------
+    model : TopicModel
+        Fitted with `n_components="auto"`.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+    """
     scores = _evidence(model, "spectrum_")
     ax = _against_r(model, np.arange(1, len(scores) + 1), scores, "", ax)
     level = ax.axhline(SIGNIFICANT, color=INK, linewidth=0.7, linestyle=":")
@@ -23,15 +36,28 @@ def plot_spectrum(model: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_heldout(model: Any, ax: Axes | None = None) -> Axes:
-    """Draw `heldout_`: the held-out perplexity of each number of topics that was tried."""
+def plot_heldout(model: "TopicModel", ax: Axes | None = None) -> Axes:
+    """Draw `heldout_`: the held-out perplexity of each number of topics that was tried.
+
+    Parameters
+    ----------
+    model : TopicModel
+        Fitted with `n_components="auto"`.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
+    """
     tried, perplexities = _evidence(model, "heldout_").T
     ax = _against_r(model, tried, perplexities, "-", ax)
     ax.set(xlabel="number of topics", ylabel="held-out perplexity")
     return ax
 
 
-def _evidence(model: Any, name: str) -> np.ndarray:
+def _evidence(model: "TopicModel", name: str) -> np.ndarray:
     values = np.asarray(getattr(model, name, ()))
     if not values.size:
         raise ValueError(
@@ -40,7 +66,9 @@ def _evidence(model: Any, name: str) -> np.ndarray:
     return values
 
 
-def _against_r(model: Any, x: np.ndarray, y: np.ndarray, line: str, ax: Axes | None) -> Axes:
+def _against_r(
+    model: "TopicModel", x: np.ndarray, y: np.ndarray, line: str, ax: Axes | None
+) -> Axes:
     ax = styled(ax)
     ax.plot(x, y, color=colour("topic_model"), linestyle=line, marker="o", markersize=4)
     chosen = ax.axvline(model.n_components_, color=INK, linewidth=0.7, zorder=1)

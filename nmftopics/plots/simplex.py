@@ -1,16 +1,17 @@
 """Pictures on a triangle: Dirichlet densities, and terms among three anchors."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.tri import Triangulation, UniformTriRefiner
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.runtime.threads import Workers
+from ..core.types import Counts
 from ..recovery.spectral.cooccurrence import Cooccurrence
 from ..theory import dirichlet_log_density, dirichlet_posterior
 from .style import INK, LITERAL, SHADES, SLATE, styled
@@ -20,11 +21,30 @@ _MARK = "#E69F00"
 
 
 def plot_dirichlet(
-    alpha: Any, counts: Any = None, names: Sequence[str] = "123", ax: Axes | None = None
+    alpha: ArrayLike,
+    counts: ArrayLike | None = None,
+    names: Sequence[str] = "123",
+    ax: Axes | None = None,
 ) -> Axes:
     """Shade the density of Dirichlet(α) on three categories, or of its update by `counts`.
 
     Darker is denser, on each plot's own scale. A dot is the mean, and a cross the counts' shares.
+
+    Parameters
+    ----------
+    alpha : float, or 3 of them
+        The prior.
+    counts : 3 numbers, optional
+        How often each category was seen.
+    names : 3 strings, default "123"
+        The labels of the corners.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     seen = checks.vector("counts", 0 if counts is None else counts, 3)
     posterior = dirichlet_posterior(seen, alpha)
@@ -48,11 +68,24 @@ def plot_dirichlet(
     return ax
 
 
-def plot_anchor_simplex(corpus: Any, anchors: Any, ax: Axes | None = None) -> Axes:
+def plot_anchor_simplex(corpus: Counts, anchors: ArrayLike, ax: Axes | None = None) -> Axes:
     """Project each term's co-occurrence row, scaled to sum to 1, onto the plane of three anchors'.
 
     With three anchored topics the terms fill the triangle, and only noise puts one outside. A
     dot's area grows with the term's frequency, and rings mark the anchors.
+
+    Parameters
+    ----------
+    corpus : Corpus or counts (n × d)
+    anchors : 3 integers
+        The anchors' term numbers, such as a model's `anchors_`.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     anchors = [checks.whole("anchors", i, 0, corpus.shape[1] - 1) for i in np.ravel(anchors)]
@@ -60,7 +93,7 @@ def plot_anchor_simplex(corpus: Any, anchors: Any, ax: Axes | None = None) -> Ax
         raise ValueError(f"anchors must be three term numbers; got {len(anchors)}")
     with Workers(1) as workers:
         Q = Cooccurrence(corpus, workers)
-        vertices = Q.rows(anchors) / np.maximum(Q.p[anchors, None], 1e-300)
+        vertices = Q.rows(np.array(anchors)) / np.maximum(Q.p[anchors, None], 1e-300)
         edges = (vertices[1:] - vertices[0]) * Q.scale
         if not Q.p[anchors].all() or np.linalg.matrix_rank(edges) < 2:
             raise ValueError(f"the anchors {anchors} span no triangle: one is repeated or unseen")

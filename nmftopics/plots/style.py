@@ -2,15 +2,17 @@
 
 import zlib
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 INK, FAINT = "#26303b", "#c5cbd3"
 SLATE = "#5b7fa6"  # for marks that belong to no method
 SHADES = LinearSegmentedColormap.from_list("frequency", ["#f7f9fb", SLATE, INK])
-LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # a "$" in a name stays a "$"
+Style: TypeAlias = dict[str, Any]  # Matplotlib's keyword arguments
+LITERAL: Style = {"parse_math": False, "usetex": False}  # a "$" in a name stays a "$"
 
 # Okabe and Ito's colours, with an indigo for their pale yellow.
 COLOURS = {
@@ -30,7 +32,18 @@ _SPARE = ("#882255", "#999933", "#44AA99", "#AA4499", "#117733", "#CC6677", "#77
 
 
 def colour(method: str) -> str:
-    """Return the method's colour: the same in every figure and every run."""
+    """Return the method's colour: the same in every figure and every run.
+
+    Parameters
+    ----------
+    method : str
+        A name, such as "gibbs". Any other name gets one of seven spare colours.
+
+    Returns
+    -------
+    str
+        A hexadecimal colour.
+    """
     return COLOURS.get(method) or _SPARE[zlib.crc32(method.encode()) % len(_SPARE)]
 
 
@@ -46,7 +59,7 @@ def styled(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     return ax
 
 
-def legend(ax: Axes, handles: Iterable[Any], labels: Iterable[str], **options: Any) -> None:
+def legend(ax: Axes, handles: Iterable[Artist], labels: Iterable[str], **options: Any) -> None:
     """Add a legend that shows its labels as typed."""
     labels = list(labels)
     # Labels go in afterwards, as Matplotlib may hide those that start with an underscore.

@@ -1,22 +1,38 @@
 """True against recovered topics and mixtures."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.matching import match_topics
-from .style import INK, colour, legend, styled
+from .style import INK, Style, colour, legend, styled
 
 
-def plot_recovered_topics(B: Any, estimates: Mapping[str, Any], ax: Axes | None = None) -> Axes:
+def plot_recovered_topics(
+    B: ArrayLike, estimates: Mapping[str, ArrayLike], ax: Axes | None = None
+) -> Axes:
     """Plot each entry of B against each method's estimate of it, on square-root scales.
 
     Topics are matched first. A missed topic is drawn at zero, and a spurious one is left out.
+
+    Parameters
+    ----------
+    B : array, d × r
+        The true topics.
+    estimates : {method: its B}
+        Each is d × r_hat.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     B = checks.stochastic("B", B)
     points = {}
@@ -27,11 +43,28 @@ def plot_recovered_topics(B: Any, estimates: Mapping[str, Any], ax: Axes | None 
 
 
 def plot_recovered_mixtures(
-    B: Any, C: Any, estimates: Mapping[str, tuple[Any, Any]], ax: Axes | None = None
+    B: ArrayLike,
+    C: ArrayLike,
+    estimates: Mapping[str, tuple[ArrayLike, ArrayLike]],
+    ax: Axes | None = None,
 ) -> Axes:
-    """Plot each entry of C against its estimates, from `{method: (its B, its C)}`.
+    """Plot each entry of C against each method's estimate of it.
 
     Topics are matched on B, as in `recovery_error`.
+
+    Parameters
+    ----------
+    B, C : array, d × r and r × n
+        The true topics and mixtures.
+    estimates : {method: (its B, its C)}
+        These are d × r_hat and r_hat × n.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     B, C = checks.stochastic("B", B), checks.stochastic("C", C)
     if len(C) != B.shape[1]:
@@ -48,7 +81,7 @@ def plot_recovered_mixtures(
     return _against(C, points, "weight", ax)
 
 
-def _matched(B: np.ndarray, name: str, estimate: Any) -> tuple[np.ndarray, np.ndarray]:
+def _matched(B: np.ndarray, name: str, estimate: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     estimate = checks.stochastic(f"the B of {name}", estimate)
     if len(estimate) != len(B):
         raise ValueError(f"the B of {name} has {len(estimate):,} terms, but B has {len(B):,}")
@@ -61,7 +94,7 @@ def _against(truth: np.ndarray, points: dict[str, np.ndarray], what: str, ax: Ax
     ax = styled(ax)
     top = 1.05 * max(values.max() for values in (truth, *points.values()))
     ax.plot([0, top], [0, top], color=INK, linewidth=0.6)
-    dot: dict[str, Any] = {"linestyle": "", "marker": "o", "markeredgewidth": 0}
+    dot: Style = {"linestyle": "", "marker": "o", "markeredgewidth": 0}
     # Later methods get smaller dots, so that methods which agree all stay in view.
     sizes = np.linspace(2.4, 2.4 + 0.9 * (len(points) - 1), len(points))[::-1]
     for (name, values), size in zip(points.items(), sizes, strict=True):
@@ -80,9 +113,9 @@ def _against(truth: np.ndarray, points: dict[str, np.ndarray], what: str, ax: Ax
     return ax
 
 
-def _root(x: Any) -> Any:
+def _root(x: ArrayLike) -> np.ndarray:
     return np.sign(x) * np.sqrt(np.abs(x))
 
 
-def _square(x: Any) -> Any:
-    return x * np.abs(x)
+def _square(x: ArrayLike) -> np.ndarray:
+    return np.abs(x) * x

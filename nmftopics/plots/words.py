@@ -6,26 +6,44 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..metrics.coherence import top_terms
-from ..metrics.scores import topics_of
-from .style import INK, LITERAL, SHADES, SLATE, styled
+from ..metrics.scores import Topics, topics_of
+from .style import INK, LITERAL, SHADES, SLATE, Style, styled
 
 _ACROSS = 5
 _LONGEST = 18  # characters of a word that fit in its column
 
 
 def plot_top_words(
-    model: Any,
+    model: Topics,
     k: int = 8,
     topics: Iterable[int] | None = None,
     vocabulary: Iterable[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """List the k top words of each topic of a fitted model or a plain B, five topics to a row.
+    """List the k top words of each topic, five topics to a row.
 
     The bar behind a word is its probability, as a share of the top word's.
+
+    Parameters
+    ----------
+    model : a fitted model, or a plain B (d × r)
+    k : int, default 8
+        Words for each topic.
+    topics : list of int, optional
+        The topics to show; by default, all.
+    vocabulary : d strings, optional
+        The words of a plain B.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     B, words = topics_of(model, vocabulary)
     r, k = B.shape[1], min(checks.whole("k", k), len(B))
@@ -34,7 +52,7 @@ def plot_top_words(
         raise ValueError("topics is empty")
     width, height = min(len(shown), _ACROSS), math.ceil(len(shown) / _ACROSS) * (k + 1.6)
     ax = styled(ax, (1.6 * width, 0.21 * height))
-    look: dict[str, Any] = {"va": "center", "color": INK, "fontsize": "small", **LITERAL}
+    look: Style = {"va": "center", "color": INK, "fontsize": "small", **LITERAL}
     for place, (topic, terms) in enumerate(zip(shown, top_terms(B[:, shown], k), strict=True)):
         x, top = place % _ACROSS, place // _ACROSS * (k + 1.6)
         rows, shares = top + 1 + np.arange(k), B[terms, topic] / B[terms[0], topic]
@@ -50,11 +68,27 @@ def plot_top_words(
 
 
 def plot_topic_images(
-    topics: Any, shape: tuple[int, int] | None = None, ax: Axes | None = None
+    topics: ArrayLike | Mapping[Any, ArrayLike],
+    shape: tuple[int, int] | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Draw each column of B as an image, or one row of images for each B in `{label: B}`.
+    """Draw each topic as an image.
 
-    The terms fill `shape` row by row; by default it is square. All images share one scale.
+    All images share one scale.
+
+    Parameters
+    ----------
+    topics : array (d × r), or {label: such an array}
+        A B, or several, each of which gets a row of images.
+    shape : (rows, columns), optional
+        The grid that the terms fill, row by row; by default, a square.
+    ax : Axes, optional
+        Where to draw; by default, on a new figure.
+
+    Returns
+    -------
+    Axes
+        The axes that were drawn on.
     """
     given = topics if isinstance(topics, Mapping) else {"": topics}
     rows = [checks.stochastic(f"B {label}".strip(), B) for label, B in given.items()]

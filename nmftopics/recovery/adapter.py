@@ -4,7 +4,7 @@ import copy
 import inspect
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,34 +15,11 @@ from ..core.functions import check_call, parameters
 from ..core.runtime.random import key
 from ..core.runtime.stopwatch import Stopwatch
 from ..core.runtime.threads import Workers
+from ..metrics.fit import Fit, Truth
 
-_STOPWATCH = Stopwatch()
-
-
-@dataclass
-class Fit:
-    """What a method found.
-
-    Attributes
-    ----------
-    B, C : ndarray or None
-        None for a method that has no topics, such as a representation.
-    model
-        The fitted estimator, or whatever else a function wants to hand to the measures.
-    C_from : str
-        "method", or "fold-in" if the method gave only B.
-    seconds : float
-        The method's own time, without compilation or that fold-in.
-    error : RecoveryError or None
-        Set by the runner, where there is a true B.
-    """
-
-    B: Any = None
-    C: Any = None
-    model: Any = None
-    C_from: str = ""
-    seconds: float = 0.0
-    error: Any = None
+STOPWATCH = Stopwatch()  # one for the process, so that compilation is announced once
+# What a method is given: a corpus, a plain matrix, or all the data if it may see the truth.
+Observed: TypeAlias = Corpus | np.ndarray | Truth
 
 
 @dataclass(frozen=True)
@@ -63,6 +40,11 @@ class Method:
             fixed = dict(zip(parameters(given.func), given.args, strict=False)) | given.keywords
             vars(self).update(target=given.func, params=fixed | self.params)
 
+    @property
+    def kind(self) -> type:
+        """The class that `target` is, or is an instance of."""
+        return self.target if inspect.isclass(self.target) else type(self.target)
+
     def check(self) -> None:
         """Refuse something that is no method, or a parameter that it does not take."""
         what = f"the method {self.label!r}"
@@ -74,7 +56,7 @@ class Method:
         for name in self.params:
             checks.choice(f"parameter of {what}", name, known)
 
-    def fit(self, observed: Any, r: int | None, seed: int, threads: int = 1) -> Fit:
+    def fit(self, observed: Observed, r: int | None, seed: int, threads: int = 1) -> Fit:
         """Run the method. It gets a seed of its own, derived from the corpus's `seed`."""
         seed = int(key(seed, "method")) % 2**31
         own = copy.deepcopy(observed)  # a method that writes to its input harms nothing else
@@ -86,9 +68,9 @@ class Method:
             _complete(fit, getattr(observed, "corpus", observed), threads)
         return fit
 
-    def _call(self, observed: Any, r: int | None, seed: int, threads: int) -> Fit:
+    def _call(self, observed: Observed, r: int | None, seed: int, threads: int) -> Fit:
         args, keywords = self._arguments(observed, r, seed, threads)
-        result, seconds = _STOPWATCH.time(self.target, *args, **keywords)
+        result, seconds = STOPWATCH.time(self.target, *args, **keywords)
         if result is None or (isinstance(result, tuple) and len(result) != 2):
             raise ValueError("a method must return B, or (B, C)")
         if not isinstance(result, Fit):
@@ -96,8 +78,8 @@ class Method:
         return Fit(result.B, result.C, result.model, seconds=seconds)
 
     def _arguments(
-        self, observed: Any, r: int | None, seed: int, threads: int
-    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        self, observed: Observed | None, r: int | None, seed: int, threads: int
+    ) -> tuple[tuple[object, ...], dict[str, object]]:
         """Return the arguments and the keywords of a call to the function."""
         function, fixed, keywords = self.target, {}, dict(self.params)
         if isinstance(function, partial):
@@ -108,6 +90,8 @@ class Method:
             keywords.pop("n_components", None)
         if "n_jobs" in names[3:] and "n_jobs" not in fixed:
             keywords.setdefault("n_jobs", threads)
+        # The second and third parameters take r and the seed. If a partial fixes one of them by
+        # name, the other must be passed by name too.
         if not fixed.keys() & names[1:3]:
             return (observed, r, seed), keywords
         handed = dict(zip(names[1:3], (r, seed), strict=False))
@@ -115,13 +99,14 @@ class Method:
             keywords[names[1]] = r
         return (observed,), {k: v for k, v in handed.items() if k not in fixed} | keywords
 
-    def _estimator(self, r: int | None, seed: int, threads: int) -> Any:
-        from sklearn.base import clone  # a second to import, which a function's worker is spared
+    def _estimator(self, r: int | None, seed: int, threads: int) -> object:
+        from sklearn.base import clone  # slow to import, and a function does not need it
 
         if inspect.isclass(self.target):
             defaults = parameters(self.target)
             handed = {"n_components": r, "random_state": seed}
-            handed["n_jobs"] = defaults.get("n_jobs") and threads
+            if defaults.get("n_jobs"):  # a class whose default is None keeps it
+                handed["n_jobs"] = threads
             handed = {k: v for k, v in handed.items() if k in defaults and v is not None}
             return self.target(**handed | self.params)
         handed = {}
@@ -138,7 +123,7 @@ class Method:
         return model
 
 
-def settings(model: Any) -> dict[str, Any]:
+def settings(model: Any) -> dict[str, object]:
     """Return an instance's parameters, or its attributes if it is not in scikit-learn's style."""
     return model.get_params() if hasattr(model, "set_params") else getattr(model, "__dict__", {})
 
@@ -151,7 +136,7 @@ def _fit_estimator(model: Any, observed: Any) -> Fit:
     ours = any(base.__module__.startswith("nmftopics.") for base in type(model).__mro__)
     X = observed.counts if isinstance(observed, Corpus) and not ours else observed
     transforms = not ours and hasattr(model, "fit_transform")
-    W, seconds = _STOPWATCH.time(model.fit_transform if transforms else model.fit, X)
+    W, seconds = STOPWATCH.time(model.fit_transform if transforms else model.fit, X)
     last = model
     if isinstance(model, Pipeline) and getattr(model[-1], "n_features_in_", 0) == X.shape[1]:
         last = model[-1]  # its features are still the terms
@@ -174,7 +159,7 @@ def _normalised(matrix: np.ndarray) -> np.ndarray:
     return matrix / matrix.sum(axis=0)
 
 
-def _complete(fit: Fit, corpus: Any, threads: int) -> None:
+def _complete(fit: Fit, corpus: object, threads: int) -> None:
     """Check B and C, and fold in a missing C."""
     fit.B = checks.stochastic("the method's B", fit.B)
     d, r = fit.B.shape

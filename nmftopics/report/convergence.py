@@ -1,16 +1,15 @@
 """What a model recorded about its own fit."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from ..plots import plot_heldout, plot_traces
+from ..recovery.base import TopicEstimator
 from ..recovery.search.residuals import SUSPECT
 from .figures import embedded, method_name
 
 
-def convergence(model: Any) -> dict[str, Any]:
+def convergence(model: TopicEstimator) -> dict[str, list]:
     """Return `notes` and `figures` from whichever attributes the model has."""
     notes, figures = [], []
     sampler = hasattr(model, "beta_") and hasattr(model, "burn_in_")

@@ -3,15 +3,15 @@
 import base64
 import io
 from collections.abc import Callable
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..recovery.base import TopicEstimator
 from ..recovery.methods import METHODS
 
 
-def embedded(draw: Callable[[Axes], Any], caption: str) -> dict[str, str]:
+def embedded(draw: Callable[[Axes], object], caption: str) -> dict[str, str]:
     """Return a plot as a data URL, with its caption. Without pyplot, it needs no display."""
     figure, png = Figure(figsize=(4.6, 3.3), layout="constrained"), io.BytesIO()
     draw(figure.add_subplot())
@@ -20,6 +20,6 @@ def embedded(draw: Callable[[Axes], Any], caption: str) -> dict[str, str]:
     return {"url": url, "caption": caption}
 
 
-def method_name(model: Any) -> str:
+def method_name(model: TopicEstimator) -> str:
     """Return the name that gives a method its colour in every figure."""
     return {cls: name for name, cls in METHODS.items()}.get(type(model), type(model).__name__)

@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import nmftopics as nt
-from nmftopics.experiments import classes
 from nmftopics.experiments.data import Data
 from nmftopics.experiments.sources import _commonest
+from nmftopics.metrics import classes
 from nmftopics.recovery.adapter import Fit
 
 TRAIN = nt.Corpus([[9, 1], [8, 3], [1, 9]], labels=["x", "x", "y"])

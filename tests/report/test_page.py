@@ -13,7 +13,7 @@ from scipy.stats import binomtest, norm
 
 import nmftopics as nt
 from nmftopics.recovery.methods import METHODS
-from nmftopics.report.reading import surest
+from nmftopics.report.view import top_by_lower_bound
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_ranking_is_by_wilsons_lower_bound(trials, k):
     bounds = {
         j: binomtest(hits[j], m[j]).proportion_ci(level, "wilson").low for j in np.flatnonzero(hits)
     }
-    best = surest(hits / np.maximum(m, 1), m, k)
+    best = top_by_lower_bound(hits / np.maximum(m, 1), m, k)
     assert [bounds[j] for j in best] == pytest.approx(sorted(bounds.values(), reverse=True)[:k])
 
 

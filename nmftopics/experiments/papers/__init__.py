@@ -1,1 +1,1 @@
-"""Entries of the four tables that published experiments call for. Any experiment can use them."""
+"""Sources, methods, measures and figures from papers. Any experiment can use them."""

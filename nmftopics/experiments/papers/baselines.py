@@ -1,7 +1,6 @@
-"""Vertex finders as methods, and the two yardsticks of the heavy-noise table."""
+"""Vertex finders as methods, and the two baselines of the heavy-noise experiment."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,9 @@ from ...recovery.spectral.columns import spa
 from .measures import dense_frequencies, nonnegative_weights
 
 
-def columns_by(finder: Callable[..., np.ndarray], matrix: Any, r: int, seed: int) -> Fit:
+def columns_by(
+    finder: Callable[..., np.ndarray], matrix: Corpus | np.ndarray, r: int, seed: int
+) -> Fit:
     """The positions of the r columns that `finder` picks, of a matrix or of a corpus's A."""
     return Fit(model=finder(getattr(matrix, "A", matrix), r))
 

@@ -40,6 +40,7 @@ def multiples(rows: pd.DataFrame, ax: Axes, **options: Any) -> None:
         for box in boxes
         for text, line in zip(box.get_texts(), box.legend_handles, strict=True)
     ]
+    # Labels and looks must pair off one to one.
     looks = {(label, (k.get_color(), k.get_marker(), k.get_linestyle())) for label, k in entries}
     if len(dict(looks)) == len({look for _, look in looks}) == len(looks):
         for box in boxes:

@@ -1,7 +1,5 @@
 """The papers' own scores, and their bounds as columns to draw beside the results."""
 
-from typing import Any
-
 import numpy as np
 from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
@@ -10,11 +8,12 @@ from ... import theory
 from ...core import checks
 from ...core.corpus import Corpus
 from ...metrics.clusters import largest_component_mass
-from ...recovery.adapter import Fit
+from ...metrics.fit import Fit, Truth
+from ..data import Data
 
 
 def lemma_documents(
-    truth: Any, *, block: bool = False, gamma: float = 0.1, delta: float = 0.05
+    truth: Truth, *, block: bool = False, gamma: float = 0.1, delta: float = 0.05
 ) -> float:
     """The n at which r equally common topics meet Lemma 9.1, with d or with the largest block."""
     d, r = truth.B.shape
@@ -22,29 +21,29 @@ def lemma_documents(
     return r * theory.documents_needed(size, truth.corpus.lengths.mean(), gamma, delta)
 
 
-def documents_per_topic(truth: Any) -> float:
+def documents_per_topic(truth: Truth) -> float:
     """n / r."""
     return len(truth.corpus) / truth.B.shape[1]
 
 
-def connected(truth: Any) -> float:
+def connected(truth: Truth) -> float:
     """The share of topics that have all their terms in one component."""
     return np.isclose(largest_component_mass(truth.B, truth.corpus), 1, 0, 1e-12).mean()
 
 
-def connected_limit(truth: Any) -> float:
+def connected_limit(truth: Truth) -> float:
     """What `connected` tends to for m = 2, with equally common topics on large uniform blocks."""
     return theory.connected_probability(_block_sizes(truth), documents_per_topic(truth)).mean()
 
 
-def tang_rate(truth: Any, *, of: str = "n") -> float:
+def tang_rate(truth: Truth, *, of: str = "n") -> float:
     """√(ln n / n), or with `of="m"` √(ln m / m): one term of `theory.contraction_rate`."""
     sizes = {"n": len(truth.corpus), "m": truth.corpus.lengths.mean()}
     size = sizes[checks.choice("of", of, sizes)]
     return np.sqrt(np.log(size) / size)
 
 
-def B_hausdorff(truth: Any, fit: Fit) -> float | None:
+def B_hausdorff(truth: Truth, fit: Fit) -> float | None:
     """The largest Euclidean distance from a topic, true or fitted, to its nearest counterpart."""
     if fit.B is None:
         return None
@@ -52,12 +51,12 @@ def B_hausdorff(truth: Any, fit: Fit) -> float | None:
     return max(distances.min(axis=0).max(), distances.min(axis=1).max())
 
 
-def vertices_found(truth: Any, fit: Fit) -> float:
+def vertices_found(truth: Data, fit: Fit) -> float:
     """The share of the true vertices among the columns that a finder picked."""
     return np.isin(truth.vertices, fit.model).mean()
 
 
-def reconstruction(truth: Any, fit: Fit, least_squares: bool = False) -> float:
+def reconstruction(truth: Truth, fit: Fit, least_squares: bool = False) -> float:
     """1 − Σ|BC − estimate| / Σ BC. With `least_squares`, C is fitted to A anew, unnormalised."""
     A = dense_frequencies(truth.corpus)
     left, right = fit.model if fit.B is None else (fit.B, fit.C)
@@ -65,7 +64,7 @@ def reconstruction(truth: Any, fit: Fit, least_squares: bool = False) -> float:
     return 1 - np.abs(truth.B @ truth.C - estimate).sum() / A.shape[1]
 
 
-def _block_sizes(truth: Any) -> np.ndarray:
+def _block_sizes(truth: Truth) -> np.ndarray:
     return np.count_nonzero(truth.B, axis=0)
 
 

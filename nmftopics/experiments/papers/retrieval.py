@@ -1,8 +1,6 @@
 """Test collections with judged queries, and the scores of a fit as a search engine."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +9,8 @@ from ...core.corpus import Corpus
 from ...core.recipes import shipped
 from ...core.runtime.random import stream
 from ...generators.families import FAMILIES, generate
-from ...recovery.adapter import Fit
+from ...metrics.fit import Fit
+from ...metrics.ranking import mean_average_precision, precision_recall
 from ..data import Data, Source
 from ..store import Store
 
@@ -24,7 +23,7 @@ def judged(data: str, r: int) -> Source:
     With a recipe as a stand-in, a query is a few terms of one topic, and the relevant documents
     are those that the topic dominates.
     """
-    from ... import datasets  # every worker imports this file, and none needs the readers
+    from ... import datasets  # workers import this file, and do not need the readers
 
     r = checks.whole("r", r)
     checks.choice("data set with queries", data, ["cisi", "med", *FAMILIES, *shipped("generators")])
@@ -33,23 +32,32 @@ def judged(data: str, r: int) -> Source:
             partial(_stand_in, data, r), note=f"Synthetic stand-in for real data: {data}."
         )
 
-    def load(store: Store) -> dict[str, Any]:
+    def load(store: Store) -> dict[str, object]:
         corpus, asked = datasets.load(data, stop_words="english", min_df=2), datasets.queries(data)
         return {"corpus": corpus, "queries": asked.texts, "relevant": asked.relevant}
 
     return Source(partial(_collection, r=r), load=load)
 
 
-def ranked(score: Callable[..., Any], truth: Any, fit: Fit, *, blend: float = 0.0) -> Any:
-    """Apply a score of rankings to the fitted model's answers to the queries."""
+def average_precision(truth: Data, fit: Fit, *, blend: float = 0.0) -> float:
+    """The mean average precision of the fitted model's answers to the queries."""
+    return mean_average_precision(_scores(truth, fit, blend), truth.relevant)
+
+
+def precision_curve(truth: Data, fit: Fit, *, blend: float = 0.0) -> np.ndarray:
+    """The precision of those answers at eleven levels of recall."""
+    return precision_recall(_scores(truth, fit, blend), truth.relevant)
+
+
+def _scores(truth: Data, fit: Fit, blend: float) -> np.ndarray:
     from ...retrieval import Index  # it loads scikit-learn
 
     if not hasattr(truth, "queries") or not hasattr(fit.model, "transform"):
         raise ValueError('it needs the source "judged", and an estimator with transform')
-    return score(Index(fit.model, truth.corpus, blend).scores(truth.queries), truth.relevant)
+    return Index(fit.model, truth.corpus, blend).scores(truth.queries)
 
 
-def _collection(seed: int, n_jobs: int, **parts: Any) -> Data:
+def _collection(seed: int, n_jobs: int, **parts: object) -> Data:
     return Data(**parts)
 
 

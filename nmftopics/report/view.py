@@ -1,7 +1,6 @@
 """A corpus as a model sees it: the shares and rankings behind the page."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -10,9 +9,10 @@ from ..core.alignment import aligned
 from ..core.corpus import Corpus
 from ..metrics.coherence import coherence
 from ..metrics.scores import is_training, topics_of
+from ..recovery.base import TopicEstimator
 
 
-class Reading:
+class CorpusView:
     """A model's topics in one corpus.
 
     Attributes
@@ -25,7 +25,7 @@ class Reading:
         Each topic's share of the tokens, so an empty document adds nothing.
     """
 
-    def __init__(self, model: Any, corpus: Corpus) -> None:
+    def __init__(self, model: TopicEstimator, corpus: Corpus) -> None:
         if not hasattr(model, "fit"):
             raise ValueError(f"model must be a fitted estimator; got a {type(model).__name__}")
         self.model, self.corpus, self.method = model, corpus, type(model).__name__
@@ -53,17 +53,17 @@ class Reading:
     def _rates(self) -> np.ndarray:
         return np.maximum(self.B @ self.sizes, np.finfo(float).tiny)
 
-    def ownership(self, terms: Any, topics: Any) -> np.ndarray:
+    def topic_shares(self, terms: int | slice, topics: int | slice) -> np.ndarray:
         """Return p(topic | term): the share of a term's tokens that a topic accounts for."""
         return self.B[terms, topics] * self.sizes[topics] / self._rates[terms]
 
     def distinctive(self, topic: int, k: int) -> np.ndarray:
-        """Return up to k terms that the topic most surely owns."""
-        return surest(self.ownership(slice(None), topic), self.known.frequencies, k)
+        """Return up to k terms whose tokens most surely belong to the topic."""
+        return top_by_lower_bound(self.topic_shares(slice(None), topic), self.known.frequencies, k)
 
     def typical(self, topic: int, k: int) -> np.ndarray:
         """Return up to k documents that most surely belong to the topic."""
-        return surest(self.C[topic], self.known.lengths, k)
+        return top_by_lower_bound(self.C[topic], self.known.lengths, k)
 
     def word(self, term: int) -> str:
         """Return a term's name."""
@@ -71,7 +71,7 @@ class Reading:
         return words[term] if words else f"term {term}"
 
 
-def surest(shares: np.ndarray, tokens: np.ndarray, k: int) -> np.ndarray:
+def top_by_lower_bound(shares: np.ndarray, tokens: np.ndarray, k: int) -> np.ndarray:
     """Return the k items whose shares have the highest lower bounds; ties go to the earlier.
 
     The bound is Wilson's, at two standard errors. By share alone, one-token documents and words

@@ -1,17 +1,19 @@
 """Measures that judge any method's vectors by the classes of held-out documents.
 
-Every worker imports this file, so scikit-learn is imported only where it is used.
+`truth` has a training `corpus` and a `test` corpus, both with labels. Every worker process imports
+this file, so scikit-learn is imported only where it is used.
 """
 
-from typing import Any
+import math
+from types import SimpleNamespace
 
 import numpy as np
 
 from ..core import checks
-from ..recovery.adapter import Fit
+from .fit import Fit
 
 
-def accuracy(truth: Any, fit: Fit) -> float | None:
+def accuracy(truth: SimpleNamespace, fit: Fit) -> float | None:
     """The test accuracy of a linear SVM on the method's vectors, scaled to unit length."""
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, Normalizer
@@ -25,7 +27,7 @@ def accuracy(truth: Any, fit: Fit) -> float | None:
     return pipeline.score(truth.test.counts, truth.test.labels)
 
 
-def neighbours(truth: Any, fit: Fit, most: int = 1023) -> np.ndarray | None:
+def neighbours(truth: SimpleNamespace, fit: Fit, most: int = 1023) -> np.ndarray | None:
     """Rows of (k, the share of a test document's k nearest training documents in its class).
 
     Nearness is by cosine, and k is 1, 3, 7, ... up to `most`.
@@ -44,11 +46,11 @@ def neighbours(truth: Any, fit: Fit, most: int = 1023) -> np.ndarray | None:
     return np.column_stack([k, hits[k - 1] / k])
 
 
-def positions(truth: Any, fit: Fit, most: int = 5000) -> np.ndarray | None:
+def positions(truth: SimpleNamespace, fit: Fit, most: int = 5000) -> np.ndarray | None:
     """Rows of (x, y, class in sorted order) for test documents, if the vectors have 2 entries."""
     if not _applies(truth, fit):
         return None
-    shown = slice(None, None, -(-len(truth.test) // checks.whole("most", most)))
+    shown = slice(None, None, math.ceil(len(truth.test) / checks.whole("most", most)))
     vectors = fit.model.transform(truth.test.counts[shown])
     if vectors.shape[1] != 2:
         return None
@@ -56,7 +58,7 @@ def positions(truth: Any, fit: Fit, most: int = 5000) -> np.ndarray | None:
     return np.column_stack([vectors, np.searchsorted(known, truth.test.labels[shown])])
 
 
-def _applies(truth: Any, fit: Fit) -> bool:
+def _applies(truth: SimpleNamespace, fit: Fit) -> bool:
     test = getattr(truth, "test", None)
     if test is None or test.labels is None:
         raise ValueError("it needs a data set with classes, and held_out above 0")
