@@ -95,8 +95,14 @@ def _prose(item: Any) -> Iterator[str]:
     text, *rest = _SECTION.split(docstring(item))
     yield text.strip() + "\n"
     for title, body in zip(rest[::2], rest[1::2], strict=True):
+        if title == "Examples":
+            yield f"Example:\n\n```pycon\n{body.strip()}\n```\n"
+            continue
         entries = []
         for entry in re.split(r"\n(?=\S)", body.strip()):
+            if title == "References":
+                entries.append("- " + " ".join(entry.split()[2:]))
+                continue
             first, _, more = entry.partition("\n")
             names, _, kind = first.partition(" : ")
             line = f"- `{names}`" + f" ({kind})" * bool(kind)

@@ -10,11 +10,17 @@ from pathlib import Path
 
 from numpydoc.validate import validate
 
+from nmftopics import SyntheticCorpus
+from nmftopics.metrics.recovery import RecoveryError
+from nmftopics.metrics.scores import Score
+
 # An extended summary, See Also and Examples are optional, and a summary may start on the first
 # line or be a noun phrase. A parameter whose name and type say everything needs no sentence.
 OPTIONAL = {"ES01", "SA01", "EX01", "GL01", "SS05", "PR07"}
 # Shapes and values are written in the project's notation, which starts in lower case.
 OPTIONAL |= {"SS02", "PR08", "RT04"}
+# Users receive these and do not construct them, so they list Attributes and not Parameters.
+RESULTS = RecoveryError, Score, SyntheticCorpus
 
 
 def public_paths() -> dict[str, object]:
@@ -32,7 +38,10 @@ def public_paths() -> dict[str, object]:
 
 def problems(path: str, item: object) -> list[str]:
     """Return what is wrong with one docstring. An estimator also needs References and Examples."""
-    found = [f"{code} {text}" for code, text in validate(path)["errors"] if code not in OPTIONAL]
+    optional = OPTIONAL
+    if inspect.isclass(item) and issubclass(item, RESULTS):
+        optional = optional | {"PR01"}
+    found = [f"{code} {text}" for code, text in validate(path)["errors"] if code not in optional]
     if inspect.isclass(item) and hasattr(item, "fit") and not inspect.isabstract(item):
         text = inspect.getdoc(item) or ""
         found += [f"no {name}" for name in ("References", "Examples") if f"{name}\n---" not in text]

@@ -36,7 +36,7 @@ from .recovery.estimators.variational.estimator import VariationalLDA as Variati
 from .recovery.gibbs.compare import compare_chains as compare_chains
 from .recovery.gibbs.fold_in import gibbs_fold_in as gibbs_fold_in
 from .recovery.methods import load_model as load_model
-from .recovery.persistence.resume import fit_with_checkpoints as fit_with_checkpoints
+from .recovery.persistence.checkpoints import fit_with_checkpoints as fit_with_checkpoints
 from .recovery.representations.autoencoder import Autoencoder as Autoencoder
 from .recovery.representations.lsi import LSI as LSI
 from .recovery.representations.tfidf import Tfidf as Tfidf

@@ -106,7 +106,7 @@ def encode(value: Any, keep: Callable[[np.ndarray], Any]) -> Any:
     raise ValueError(f"a {type(value).__name__} cannot be stored without pickle")
 
 
-def storable(value: Any) -> bool:
+def storable(value: object) -> bool:
     """Tell whether an archive can hold `value`. It cannot hold a function."""
     try:
         encode(value, id)

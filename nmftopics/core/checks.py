@@ -35,7 +35,14 @@ def number(name: str, value: Any, low: float = 0, high: float = math.inf) -> flo
     return float(value)
 
 
-def choice(name: str, value: Any, options: Iterable[str]) -> str:
+def flag(name: str, value: object) -> bool:
+    """Check for True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}")
+    return bool(value)
+
+
+def choice(name: str, value: object, options: Iterable[str]) -> str:
     """Check for one of `options`, suggesting the nearest."""
     options = list(options)
     if isinstance(value, str) and value in options:
@@ -45,12 +52,12 @@ def choice(name: str, value: Any, options: Iterable[str]) -> str:
     raise ValueError(f"unknown {name} {value!r}{hint}; choose from {', '.join(options)}")
 
 
-def is_auto(name: str, value: Any) -> bool:
+def is_auto(name: str, value: object) -> bool:
     """Tell whether a setting is "auto", refusing any other string."""
     return isinstance(value, str) and bool(choice(name, value, ["auto"]))
 
 
-def is_missing(value: Any) -> bool:
+def is_missing(value: object) -> bool:
     """Tell whether a value is None, NaN, or pandas' NA or NaT."""
     return type(value).__name__ in ("NoneType", "NAType", "NaTType") or (
         isinstance(value, Real) and math.isnan(value)

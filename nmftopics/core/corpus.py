@@ -2,12 +2,12 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from . import checks
@@ -15,7 +15,8 @@ from .counts import as_counts, as_weights
 from .readonly import PARTS, ReadOnlyList, read_only
 from .runtime.random import resolve_seed, stream
 from .text.tokenizer import Tokenizer
-from .text.vocabulary import Asked, learn
+from .text.vocabulary import Asked, Choice, learn
+from .types import Matrix
 
 
 class Corpus:
@@ -50,10 +51,10 @@ class Corpus:
 
     def __init__(
         self,
-        counts: Any,
+        counts: Matrix,
         vocabulary: Iterable[str] | None = None,
-        ids: Iterable[Any] | None = None,
-        labels: Any = None,
+        ids: Iterable[Hashable] | None = None,
+        labels: ArrayLike | None = None,
     ) -> None:
         self._counts = _owned(self._checked("counts", counts), counts)
         if hasattr(counts, "columns"):
@@ -73,9 +74,27 @@ class Corpus:
 
     @classmethod
     def from_term_document(
-        cls, A: Any, m: Any, vocabulary: Iterable[str] | None = None, ids: Any = None
+        cls,
+        A: Matrix,
+        m: ArrayLike,
+        vocabulary: Iterable[str] | None = None,
+        ids: Iterable[Hashable] | None = None,
     ) -> "Corpus":
-        """Build a corpus from the frequencies A (d × n) and the length m of each document."""
+        """Build a corpus from term frequencies and the documents' lengths.
+
+        Parameters
+        ----------
+        A : array or sparse matrix, d × n
+            Each column sums to 1, or is empty.
+        m : int, or n of them
+        vocabulary : d distinct strings, optional
+        ids : n document names, optional
+
+        Returns
+        -------
+        Corpus
+            Its counts are A times m, which must be whole.
+        """
         X = as_weights("A", A).T.tocsr().astype(np.float64)
         lengths = checks.vector("m", m, X.shape[0])
         sums = X.sum(axis=1)
@@ -96,10 +115,10 @@ class Corpus:
     def from_texts(
         cls,
         texts: Iterable[str],
-        ids: Iterable[Any] | None = None,
+        ids: Iterable[Hashable] | None = None,
         stop_words: Iterable[str] | None = "auto",
         min_df: int | str = "auto",
-        labels: Any = None,
+        labels: ArrayLike | None = None,
         *,
         max_df: float | str = "auto",
     ) -> "Corpus":
@@ -108,12 +127,13 @@ class Corpus:
         Parameters
         ----------
         texts : n strings
-        ids, labels : n names and n classes, optional
+        ids : n document names, optional
         stop_words : "auto", a language such as "german" or "de", entries, or None (also "none")
             With "auto", the default, each document loses the function words of its own language.
         min_df : int or "auto"
             The fewest documents that must hold a word. "auto", the default, is 2 from 50 documents
             and 500 distinct words up, and 1 below.
+        labels : n classes, optional
         max_df : float or "auto"
             The largest share of the documents that may hold a word. The default sets no limit.
 
@@ -125,11 +145,17 @@ class Corpus:
         return cls._learned(texts, Asked.of(stop_words, min_df, max_df), ids, labels)
 
     @classmethod
-    def _learned(cls, texts: Iterable[str], asked: Asked, ids: Any, labels: Any = None) -> "Corpus":
+    def _learned(
+        cls,
+        texts: Iterable[str],
+        asked: Asked,
+        ids: Iterable[Hashable] | None,
+        labels: ArrayLike | None = None,
+    ) -> "Corpus":
         counts, vocabulary, choice = learn(texts, asked)
         return cls(read_only(counts), vocabulary, ids, labels)._filtered_as(choice)
 
-    def _filtered_as(self, other: Any) -> "Corpus":
+    def _filtered_as(self, other: "Corpus | Choice") -> "Corpus":
         """Take over the record of how another corpus's words were chosen."""
         self.tokenizer = other.tokenizer
         self.dropped_terms, self.dropped_words = other.dropped_terms, other.dropped_words
@@ -175,7 +201,21 @@ class Corpus:
         return read_only(sparse.csc_array((data, X.indices, X.indptr), shape=X.shape[::-1]))
 
     def split(self, fraction: float, seed: int | None = 0) -> tuple["Corpus", "Corpus"]:
-        """Return a random `fraction` of the documents, and the rest. Both keep their order."""
+        """Split the documents at random. Both parts keep their order.
+
+        Parameters
+        ----------
+        fraction : float
+            The share of the documents in the first part.
+        seed : int or None, default 0
+
+        Returns
+        -------
+        first : Corpus
+            That share of the documents, with all the terms.
+        rest : Corpus
+            The others.
+        """
         n = len(self)
         size = round(checks.number("fraction", fraction, 0, 1) * n)
         if not 0 < size < n:
@@ -183,7 +223,7 @@ class Corpus:
         first = stream(resolve_seed(seed), "split").permutation(n) < size
         return self[first], self[~first]
 
-    def __getitem__(self, documents: Any) -> "Corpus":
+    def __getitem__(self, documents: int | slice | Sequence[int] | np.ndarray) -> "Corpus":
         """Return the documents that a position, slice, index array or mask selects."""
         rows = np.atleast_1d(np.arange(len(self))[documents])
         ids = None if self.ids is None else [self.ids[j] for j in rows]
@@ -203,12 +243,13 @@ class Corpus:
 _PIECE = 2**14  # sums widen counts to 64 bits; doing so in pieces avoids a copy of the corpus
 
 
-def _owned(X: sparse.csr_array, given: Any) -> sparse.csr_array:
+def _owned(X: sparse.csr_array, given: Matrix) -> sparse.csr_array:
     """Return X read-only, with a copy of each array that the caller can still write to."""
-    for part in PARTS if sparse.issparse(given) and given.format == "csr" else ():
-        ours, theirs = getattr(X, part), getattr(given, part)
-        if theirs.flags.writeable and np.may_share_memory(ours, theirs):
-            setattr(X, part, ours.copy())
+    if isinstance(given, sparse.csr_array | sparse.csr_matrix):
+        for part in PARTS:
+            ours, theirs = getattr(X, part), getattr(given, part)
+            if theirs.flags.writeable and np.may_share_memory(ours, theirs):
+                setattr(X, part, ours.copy())
     return read_only(X)
 
 

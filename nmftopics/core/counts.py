@@ -8,6 +8,7 @@ from scipy import sparse
 
 from . import checks
 from .runtime.threads import spans
+from .types import Matrix
 
 MAX_SIDE = 2**31 - 1
 MAX_COUNT = 2**53
@@ -45,7 +46,7 @@ def as_weights(name: str, value: Any) -> sparse.csr_array:
     return X
 
 
-def as_counts(name: str, value: Any) -> sparse.csr_array:
+def as_counts(name: str, value: Matrix) -> sparse.csr_array:
     """Return whole counts in canonical CSR form. Fractions are refused, never rounded."""
     X = as_weights(name, value)
     if X.dtype.kind == "f" and (fractional := X.data != np.floor(X.data)).any():
@@ -108,7 +109,7 @@ def _check_shape(name: str, shape: tuple[int, int]) -> None:
     checks.fits_in_memory(f"{name} of shape {shape}", 16 * sum(shape))
 
 
-def _canonical(name: str, value: Any) -> Any:
+def _canonical(name: str, value: sparse.sparray) -> sparse.sparray:
     if value.format in ("csr", "csc"):
         # SciPy checks index ranges only on request. The wrapper keeps the caller's object intact.
         arrays = (value.data, value.indices, value.indptr)

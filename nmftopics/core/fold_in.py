@@ -34,10 +34,10 @@ def fold_in(
         used, places = np.unique(X.indices, return_inverse=True)
         X, B = sparse.csr_array((X.data, places, X.indptr), shape=(n, len(used))), B[used]
     with progress("fold-in", n, "doc") as bar:
-        return folder(B, alpha, workers, bar.update, max_passes)(X)
+        return fold_in_function(B, alpha, workers, bar.update, max_passes)(X)
 
 
-def folder(
+def fold_in_function(
     B: np.ndarray,
     alpha: np.ndarray,
     workers: Workers,

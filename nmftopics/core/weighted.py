@@ -1,7 +1,6 @@
 """Fractional weights, such as tf-idf, for the methods whose mathematics allows them."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +9,7 @@ from . import checks
 from .corpus import Corpus
 from .counts import MAX_COUNT, as_weights, columns_sum_to_one
 from .readonly import read_only
+from .types import Counts, Matrix
 
 LIGHTEST = 1e-6  # the least mean weight: fold-in works in float32
 
@@ -18,7 +18,7 @@ class Weighted(Corpus):
     """A corpus whose `counts`, `lengths` and `frequencies` are float64 weights."""
 
     @staticmethod
-    def _checked(name: str, value: Any) -> Any:
+    def _checked(name: str, value: Matrix) -> sparse.csr_array:
         X = as_weights(name, value).astype(np.float64)
         checks.number("the total weight of X", float(X.data.sum()), high=MAX_COUNT)
         return X
@@ -34,14 +34,14 @@ class Weighted(Corpus):
         return read_only(self.counts.sum(axis=0))
 
 
-def as_corpus(X: Any, fractions: bool = False) -> Corpus:
+def as_corpus(X: Counts, fractions: bool = False) -> Corpus:
     """Return X as a Corpus, or as a Weighted if it holds fractions and they are allowed.
 
     It may share X's memory, so it is for use within one call.
     """
     if isinstance(X, Corpus):
         return X
-    if sparse.issparse(X) and X.format == "csr":
+    if isinstance(X, sparse.csr_array | sparse.csr_matrix):
         X = read_only(X)
     if fractions:
         W = as_weights("counts", X)

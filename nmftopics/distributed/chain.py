@@ -5,7 +5,6 @@ gets that back, with everyone else's, at the start of the next.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +12,7 @@ from scipy import sparse
 from ..core.corpus import Corpus
 from ..core.runtime.random import key
 from ..core.runtime.threads import Workers
+from ..core.types import Start
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
 from ..recovery.priors import Tally, add_alike
@@ -35,7 +35,7 @@ class ShardedChain(Chain):
     def __init__(
         self,
         pool: Pool,
-        init: Any,
+        init: Start,
         alpha: np.ndarray,
         beta: np.ndarray,
         seed: int,
@@ -59,7 +59,7 @@ class ShardedChain(Chain):
         self._unsent = None
         self.sweeps += 1
         state = self.N, self.layout.rows, self.alphas, self.beta, self.seed, self.sweeps
-        self.pool.rest(_save, _resume, *state)
+        self.pool.checkpoint(_save, _resume, *state)
         self._merge(changes)
 
     def learn(self, alpha_steps: int, beta_steps: int) -> None:
@@ -94,7 +94,7 @@ def pooled(tallies: Iterable[Tally]) -> Tally:
     return Tally(*add_alike(index, value, times), sizes, size_times)
 
 
-def _begin(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Chain:
+def _begin(shard: Shard, init: Start, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Chain:
     vars(shard).pop("chain", None)
     corpus = shard.corpus
     # The first shard keeps the seed, so that one shard alone is the plain chain, bit for bit.
@@ -111,7 +111,7 @@ def _rows(chain: Chain) -> np.ndarray:
     return np.where(chain.corpus.frequencies > 0, chain.layout.rows, -1)
 
 
-def _start(shard: Shard, init: Any, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Change:
+def _start(shard: Shard, init: Start, alpha: np.ndarray, beta: np.ndarray, seed: int) -> Change:
     chain = _begin(shard, init, alpha, beta, seed)
     return Change.take(chain.N, np.zeros_like(chain.N), _rows(chain))
 

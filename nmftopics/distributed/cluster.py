@@ -12,7 +12,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
@@ -21,6 +21,9 @@ from . import host
 from .connection import checked_workers
 from .history import History
 from .pool import Pool, Source, Step
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 MOST_LOSSES = 10  # in a row, with no step completed
 SAVED_AT_ONCE = 8  # shards whose checkpoints are in memory here
@@ -33,11 +36,11 @@ class Cluster(Pool):
     `sent` and `received` count the bytes of calls, once for each worker, and of replies.
     """
 
-    def __init__(self, sources: list[Source], client: Any, every: float) -> None:
+    def __init__(self, sources: list[Source], client: "Client", every: float) -> None:
         self._sources, self._client, self._every = sources, client, every
         self._name = uuid.uuid4().hex
         self._homes: dict[int, str] = {}
-        self._anchors: dict[str, Any] = {}
+        self._leases: dict[str, Any] = {}
         self._lasting: list[tuple[bytes, list[str]]] = []
         self._known = set(checked_workers(client))
         self._history, self._joined, self._due = History(), False, time.monotonic() + every
@@ -58,7 +61,7 @@ class Cluster(Pool):
         self._history.close()
         with suppress(OSError):  # the scheduler is gone
             self._run(host.keep_only, {})
-        self._anchors.clear()
+        self._leases.clear()
 
     def ask(self, step: Step, *arguments: Any) -> list[Any]:
         replies = self._complete(pickle.dumps((step, arguments)), range(len(self)), hashed=False)
@@ -73,7 +76,7 @@ class Cluster(Pool):
             self._lasting.append((call, hashes))
         return [pickle.loads(replies.pop(s)[0]) for s in range(len(self))]
 
-    def rest(self, save: Step, resume: Step, *arguments: Any) -> None:
+    def checkpoint(self, save: Step, resume: Step, *arguments: Any) -> None:
         if (began := time.monotonic()) < self._due and not self._joined:
             return
         history, call = History(), pickle.dumps((save, ()))  # the old one serves until it is whole
@@ -126,15 +129,15 @@ class Cluster(Pool):
 
     def _rebuild(self) -> None:
         """Give each shard that has no worker to the least loaded one, and bring it up to date."""
-        homeless = [s for s in range(len(self)) if s not in self._homes]
-        threads = checked_workers(self._client) if homeless else {}
-        for s in homeless:
+        unassigned = [s for s in range(len(self)) if s not in self._homes]
+        threads = checked_workers(self._client) if unassigned else {}
+        for s in unassigned:
             load = Counter(self._homes.values())
             self._homes[s] = min(threads, key=lambda w: (load[w] + 1) / threads[w])
-        for s in (s for s in homeless if s in self._homes):
+        for s in (s for s in unassigned if s in self._homes):
             self._deliver(s, self._homes[s], threads[self._homes[s]])
-        for call, hashes in self._history.calls() if homeless else ():
-            for s, (_, found) in self._send(call, homeless, hashed=True).items():
+        for call, hashes in self._history.calls() if unassigned else ():
+            for s, (_, found) in self._send(call, unassigned, hashed=True).items():
                 if hashes and found != hashes[s]:
                     raise ValueError(
                         f"shard {s} came out differently when it was rebuilt on {self._homes[s]}: "
@@ -142,9 +145,9 @@ class Cluster(Pool):
                     )
 
     def _deliver(self, s: int, worker: str, threads: int) -> None:
-        if worker not in self._anchors:
-            self._anchors[worker] = self._client.submit(
-                host.Anchor, self._name, actor=True, workers=[worker], pure=False
+        if worker not in self._leases:
+            self._leases[worker] = self._client.submit(
+                host.Lease, self._name, actor=True, workers=[worker], pure=False
             )
         source, saved = cloudpickle.dumps(self._sources[s]), self._history.saved(s)
         error = self._run(host.receive, s, source, saved, threads, workers=[worker])[worker]

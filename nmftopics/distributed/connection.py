@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..core.runtime.progress import say
 from ..core.version import package
 
+if TYPE_CHECKING:
+    from distributed import Client
+
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator[Any]:
+def connected(scheduler: "str | Client") -> Iterator["Client"]:
     """Give a client for a scheduler's address, or the client that is given."""
     try:
         from distributed import Client
@@ -24,7 +27,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
         raise ValueError(f"scheduler must be an address or a Dask Client; got {scheduler!r}")
 
 
-def checked_workers(client: Any) -> dict[str, int]:
+def checked_workers(client: "Client") -> dict[str, int]:
     """Return each worker's threads, once there is a worker. All must have this nmftopics."""
     while True:
         if not (threads := client.nthreads()):

@@ -4,9 +4,10 @@ import copy
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from tqdm import tqdm
 
 from ..core import checks
 from ..core.corpus import Corpus
@@ -14,12 +15,13 @@ from ..core.fold_in import fold_in
 from ..core.runtime.progress import progress
 from ..core.runtime.random import resolve_seed, stream
 from ..core.runtime.threads import Workers
+from ..core.types import Counts, File, Prior, Seed, Start
 from ..recovery.base import TopicEstimator
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.schedule import LEARN_EVERY, LEARN_FROM_RANDOM
 from ..recovery.gibbs.start import checked_start
-from ..recovery.persistence.checkpoint import Journal
-from ..recovery.priors import LARGEST, SMALLEST
+from ..recovery.persistence.checkpoints import Checkpoint
+from ..recovery.priors import checked_prior
 from ..recovery.search.averaging import average
 from ..recovery.search.search import MAX_TOPICS
 from .chain import ShardedChain, no_documents
@@ -31,6 +33,10 @@ from .sources import CorpusShards, Shards
 from .spectral import spectral_start
 from .terms import Terms, adopt
 
+if TYPE_CHECKING:
+    from distributed import Client
+
+STARTS = ("spectral", "random")
 THIN = 10  # sweeps between read-outs, when `max_iter` is given
 
 
@@ -42,25 +48,26 @@ class DistributedLDA(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-        r, at most 4,096.
-    scheduler : address, Dask client or None
+    n_components : int, default 10
+        The number of topics r, at most 4,096.
+    scheduler : address, Dask client or None, default None
         None works through the shards in this process. It is not saved with the model.
-    n_shards : int or None
+    n_shards : int or None, default None
         The parts that a Corpus or X is cut into: by default 8, or one for each 50 million tokens.
-    init : "spectral", "random" or B
-    max_iter : "auto" or int
+    init : "spectral", "random" or B, default "spectral"
+    max_iter : "auto" or int, default "auto"
         "auto" repairs lost topics, and stops as `TopicModel` does. A number is plain AD-LDA: just
         so many sweeps, with every tenth of their second half averaged.
-    alpha, beta : "auto", number or vector
+    alpha, beta : "auto", number or vector, default "auto"
         As for `GibbsLDA`. Fixed priors and a random start need a number for `max_iter`.
-    keep_mixtures : bool
+    keep_mixtures : bool, default False
         Bring `C_` back from `FileShards` or `RecipeShards`, at 8 r bytes a document.
-    checkpoint_every : float
+    checkpoint_every : float, default 60
         Seconds between checkpoints on a cluster, and so about the most work that a lost shard
         repeats. It is stretched to ten times what the last one took.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads in this process; -1 is every core. A worker uses all of its own.
 
     Attributes
@@ -76,21 +83,34 @@ class DistributedLDA(TopicEstimator):
     n_iter_, n_shards_ : int
     excess_, converged_, n_repairs_
         With `max_iter="auto"`: as for `TopicModel`.
+
+    References
+    ----------
+    .. [1] Newman, Asuncion, Smyth and Welling (2009). Distributed algorithms for topic models.
+       JMLR 10.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("lda", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.DistributedLDA(4, n_shards=2, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     def __init__(
         self,
         n_components: int = 10,
         *,
-        scheduler: Any = None,
+        scheduler: "str | Client | None" = None,
         n_shards: int | None = None,
-        init: Any = "spectral",
+        init: Start = "spectral",
         max_iter: int | str = "auto",
-        alpha: Any = "auto",
-        beta: Any = "auto",
+        alpha: Prior = "auto",
+        beta: Prior = "auto",
         keep_mixtures: bool = False,
         checkpoint_every: float = 60,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -105,8 +125,19 @@ class DistributedLDA(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit to FileShards, RecipeShards, a Corpus or X (n × d). `y` is ignored."""
+    def fit(self, X: "Counts | Shards", y: object = None) -> Self:
+        """Fit the model to a corpus in shards.
+
+        Parameters
+        ----------
+        X : FileShards, RecipeShards, Corpus or counts (n × d)
+        y : ignored
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         if isinstance(X[0] if isinstance(X, list) and X else X, str | os.PathLike):
             raise ValueError("X must be counts; for files pass FileShards(paths)")
         if not isinstance(X, Shards):
@@ -132,8 +163,13 @@ class DistributedLDA(TopicEstimator):
         connection = hasattr(self.scheduler, "get_executor")
         return super().__getstate__() | {"scheduler": address if connection else self.scheduler}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the fitted model to one file, without `scheduler`: a file must not pick a host."""
+    def save(self, path: File) -> None:
+        """Write the fitted model to one file, without `scheduler`: a file must not pick a host.
+
+        Parameters
+        ----------
+        path : path
+        """
         TopicEstimator.save(copy.copy(self).set_params(scheduler=None), path)
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
@@ -143,25 +179,27 @@ class DistributedLDA(TopicEstimator):
         r, searching = self._checked()
         seed = resolve_seed(self.random_state, "random_state")
         with self._pool(shards, workers) as pool, progress("DistributedLDA", None, "sweep") as bar:
-            terms = shards.terms(pool)
+            terms = shards._terms(pool)
             frequencies, census = adopt(pool, terms)
             d, n = census["terms"], census["documents"] * keep_mixtures
             what = f"n_components={r:,} with d={d:,}, {len(pool):,} shards and {n:,} mixtures kept"
             here = 8 * len(pool) * (self.scheduler is None)
             checks.fits_in_memory(what, r * ((48 + here) * d + 16 * n))
-            priors = _prior("alpha", self.alpha, r, 0.1), _prior("beta", self.beta, d, 0.01)
-            init = self.init
-            if not isinstance(init, str):
-                init = checked_start(init, no_documents(d), r)
-            elif init == "spectral":
-                init = spectral_start(pool, frequencies, r, seed, workers, test=searching)
-            if searching:
-                search = ShardedSearch(pool, init, seed, workers, bar)
+            alpha = checked_prior("alpha", self.alpha, r, 0.1)
+            beta = checked_prior("beta", self.beta, d, 0.01)
+            if not isinstance(self.init, str):
+                start = checked_start(self.init, no_documents(d), r)
+            elif self.init == "spectral":
+                start = spectral_start(pool, frequencies, r, seed, workers, test=searching)
+            else:
+                start = None
+            if searching and start is not None:
+                search = ShardedSearch(pool, start, seed, workers, bar)
                 mean, found = _search(search, r)
                 chain = search.chain
             else:
-                init = init if isinstance(init, str) else _widened(init, frequencies, r, seed)
-                chain = ShardedChain(pool, init, *priors, seed, workers)
+                init: Start = "random" if start is None else _widened(start, frequencies, r, seed)
+                chain = ShardedChain(pool, init, alpha, beta, seed, workers)
                 mean = self._sweep(chain, bar)
                 found = {"alpha_": chain.alphas[0], "n_iter_": chain.sweeps}
             B, mixtures = mean.topics(), [np.zeros((0, r))]
@@ -178,13 +216,11 @@ class DistributedLDA(TopicEstimator):
         """Check what can be checked before any shard is read; return r, and whether to search."""
         r = checks.whole("n_components", self.n_components, 1, MAX_TOPICS)
         checks.number("checkpoint_every", self.checkpoint_every)
-        if not isinstance(self.keep_mixtures, bool | np.bool_):
-            raise ValueError(f"keep_mixtures must be True or False; got {self.keep_mixtures!r}")
+        checks.flag("keep_mixtures", self.keep_mixtures)
         plain = [n for n in ("alpha", "beta") if not checks.is_auto(n, getattr(self, n))]
-        if isinstance(self.init, str):
-            plain += ["init"] * (
-                checks.choice("init", self.init, ["spectral", "random"]) == "random"
-            )
+        named = isinstance(self.init, str) and checks.choice("init", self.init, STARTS)
+        if named == "random":
+            plain.append("init")
         if not (searching := checks.is_auto("max_iter", self.max_iter)):
             checks.whole("max_iter", self.max_iter)
         elif plain:
@@ -197,15 +233,15 @@ class DistributedLDA(TopicEstimator):
     @contextmanager
     def _pool(self, shards: Shards, workers: Workers) -> Iterator[Pool]:
         if self.scheduler is None:
-            yield Pool(shards.sources(), workers)
+            yield Pool(shards._sources(), workers)
             return
         with (
             connected(self.scheduler) as client,
-            closing(Cluster(shards.sources(), client, self.checkpoint_every)) as cluster,
+            closing(Cluster(shards._sources(), client, self.checkpoint_every)) as cluster,
         ):
             yield cluster
 
-    def _sweep(self, chain: ShardedChain, bar: Any) -> Average:
+    def _sweep(self, chain: ShardedChain, bar: tqdm) -> Average:
         """Run `max_iter` sweeps, learning the priors when `GibbsLDA` would."""
         last, mean = int(self.max_iter), Average.empty(*chain.corpus.shape, len(chain.T))
         steps = 20 * isinstance(self.alpha, str), 5 * isinstance(self.beta, str)
@@ -221,9 +257,9 @@ class DistributedLDA(TopicEstimator):
 
 
 def _search(search: ShardedSearch, r: int) -> tuple[Average, dict[str, Any]]:
-    search.settle(r)
-    search.repair(Journal(), r)
-    mean, converged = average(search, Journal())
+    search.burn_in(r)
+    search.repair(Checkpoint(), r)
+    mean, converged = average(search, Checkpoint())
     return mean, {
         "alpha_": search.alpha(),
         "n_iter_": search.sweeps,
@@ -231,10 +267,6 @@ def _search(search: ShardedSearch, r: int) -> tuple[Average, dict[str, Any]]:
         "converged_": converged,
         "n_repairs_": search.repairs,
     }
-
-
-def _prior(name: str, value: Any, size: int, start: float) -> np.ndarray:
-    return checks.vector(name, start if isinstance(value, str) else value, size, SMALLEST, LARGEST)
 
 
 def _widened(B: np.ndarray, frequencies: np.ndarray, r: int, seed: int) -> np.ndarray:

@@ -8,17 +8,20 @@ import asyncio
 import logging
 import pickle
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import joblib
 
 from ..core.runtime.threads import Workers, own_threads
 from .pool import Shard
 
+if TYPE_CHECKING:
+    from distributed import Worker
+
 _FITS: dict[str, tuple[Workers, dict[int, Shard]]] = {}
 
 
-class Anchor:
+class Lease:
     """An actor that does nothing. Dask drops it if the client dies, and the shards go with it."""
 
     def __init__(self, fit: str) -> None:
@@ -32,7 +35,7 @@ def receive(fit: str, number: int, source: bytes, saved: bytes, threads: int) ->
     shards[number] = Shard(number, pickle.loads(source), workers, saved and pickle.loads(saved))
 
 
-def keep_only(fit: str, numbers: dict[str, list[int]], dask_worker: Any) -> None:
+def keep_only(fit: str, numbers: dict[str, list[int]], dask_worker: "Worker") -> None:
     """Let go of the shards that are not listed for this worker."""
     workers, shards = _FITS.pop(fit, (None, {}))
     if workers and (kept := numbers.get(dask_worker.address)):
@@ -40,7 +43,7 @@ def keep_only(fit: str, numbers: dict[str, list[int]], dask_worker: Any) -> None
 
 
 async def serve_shards(
-    fit: str, call: bytes, numbers: dict[str, list[int]], hashed: bool, dask_worker: Any
+    fit: str, call: bytes, numbers: dict[str, list[int]], hashed: bool, dask_worker: "Worker"
 ) -> Any:
     """Return each listed shard's pickled reply and its hash; or the error; or None if one is gone.
 

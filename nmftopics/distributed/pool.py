@@ -57,5 +57,5 @@ class Pool:
         """Run a step that changes the shards. A `lasting` change is one that checkpoints omit."""
         return self.ask(step, *arguments)
 
-    def rest(self, save: Step, resume: Step, *arguments: Any) -> None:
+    def checkpoint(self, save: Step, resume: Step, *arguments: Any) -> None:
         """Allow a checkpoint: `resume` rebuilds a shard from what `save` returned."""

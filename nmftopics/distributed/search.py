@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from ..core.runtime.random import key, stream
 from ..core.runtime.threads import Workers
 from ..recovery.priors import Tally
 from ..recovery.search.mixture_prior import (
-    CONVINCING,
     DOCUMENTS_PER_GROUP,
     GROUPS,
+    MIN_Z_SCORE,
     Documents,
     mixture_gain,
 )
@@ -29,7 +30,7 @@ class ShardedSearch(Search):
 
     chain: ShardedChain
 
-    def __init__(self, pool: Pool, B: np.ndarray, seed: int, workers: Workers, bar: Any) -> None:
+    def __init__(self, pool: Pool, B: np.ndarray, seed: int, workers: Workers, bar: tqdm) -> None:
         self.pool = pool
         super().__init__(no_documents(len(B)), B, seed, workers, bar)
 
@@ -50,7 +51,7 @@ class ShardedSearch(Search):
 
     @staticmethod
     def _wants_mixture(chain: Any, rng: np.random.Generator) -> bool:
-        return mixture_gain(*_sample(chain, rng), chain.alphas[0], rng) > CONVINCING
+        return mixture_gain(*_sample(chain, rng), chain.alphas[0], rng) > MIN_Z_SCORE
 
     @staticmethod
     def _adopt_mixture(chain: Any, rng: np.random.Generator) -> None:

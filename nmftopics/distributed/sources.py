@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.functions import check_call
 from ..core.runtime.random import key, resolve_seed
 from ..core.synthetic import SyntheticCorpus
+from ..core.types import File
 from ..core.weighted import as_corpus
 from ..generators.families import draw_B, realise, resolve
 from ..generators.process import check_size
@@ -25,7 +27,6 @@ from ..io.read import holds_text, read_corpus
 from .pool import Pool, Source
 from .terms import Filters, Terms, agree_on_terms
 
-File = str | os.PathLike[str]
 N_SHARDS = "n_shards= / --shards"
 MOST_SHARDS = 100_000
 FEWEST_BY_DEFAULT, TOKENS_BY_DEFAULT = 8, 5e7
@@ -37,10 +38,10 @@ class Shards(ABC):
     n_shards: int
 
     @abstractmethod
-    def sources(self) -> list[Source]:
+    def _sources(self) -> list[Source]:
         """Return a function for each shard, which a worker calls to get its documents."""
 
-    def terms(self, pool: Pool) -> Terms:
+    def _terms(self, pool: Pool) -> Terms:
         """Return the terms that all shards will use."""
         return Terms()
 
@@ -51,7 +52,7 @@ class CorpusShards(Shards):
     def __init__(self, corpus: Corpus, n_shards: int | None) -> None:
         self.corpus, self.n_shards = corpus, _count(n_shards, len(corpus), corpus.lengths.sum())
 
-    def sources(self) -> list[Source]:
+    def _sources(self) -> list[Source]:
         return [partial(_held, self.corpus.counts[s]) for s in cut(self.corpus, self.n_shards)]
 
 
@@ -90,7 +91,7 @@ class FileShards(Shards):
             options["vocabulary"] = _absolute(options["vocabulary"])
         self._options = options
 
-    def sources(self) -> list[Source]:
+    def _sources(self) -> list[Source]:
         parts = self.n_shards // len(self.paths)
         return [
             partial(_read, path, self._options, self._filters.for_one_file(), part, parts)
@@ -98,7 +99,7 @@ class FileShards(Shards):
             for part in range(parts)
         ]
 
-    def terms(self, pool: Pool) -> Terms:
+    def _terms(self, pool: Pool) -> Terms:
         parts = self.n_shards // len(self.paths)
         return agree_on_terms(pool, [p for p in self.paths for _ in range(parts)], self._filters)
 
@@ -108,10 +109,12 @@ class RecipeShards(Shards):
 
     Parameters
     ----------
-    family_or_recipe, seed, **settings
-        As for `generate`, which gives the same B. n counts the documents of all shards.
+    family_or_recipe : str or path, default "lda"
     n_shards : int, optional
         By default 8, or as many as keep each to 50 million tokens. The documents depend on it.
+    seed : int, optional
+    **settings
+        As for `generate`, which gives the same B. n counts the documents of all shards.
     """
 
     def __init__(
@@ -136,11 +139,22 @@ class RecipeShards(Shards):
         return draw_B(self.recipe, self.seed, -1)[0]
 
     def shard(self, number: int) -> SyntheticCorpus:
-        """Draw one shard here, with its true C."""
+        """Draw one shard here, with its true C.
+
+        Parameters
+        ----------
+        number : int
+            From 0 to `n_shards` - 1.
+
+        Returns
+        -------
+        SyntheticCorpus
+            That shard's documents, with B and their columns of C.
+        """
         number = checks.whole("number", number, 0, self.n_shards - 1)
         return realise(*self._arguments(number), False, -1)
 
-    def sources(self) -> list[Source]:
+    def _sources(self) -> list[Source]:
         return [partial(_drawn, *self._arguments(s)) for s in range(self.n_shards)]
 
     def _arguments(self, number: int) -> tuple[Settings, int, int]:
@@ -170,7 +184,7 @@ def _absolute(path: File) -> Path:
     return Path(os.path.abspath(Path(path).expanduser()))
 
 
-def _held(counts: Any, threads: int) -> Corpus:
+def _held(counts: sparse.csr_array, threads: int) -> Corpus:
     return as_corpus(counts)
 
 

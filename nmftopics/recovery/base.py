@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ..core import checks
@@ -22,6 +22,7 @@ from ..core.fold_in import fold_in
 from ..core.readonly import ReadOnlyList
 from ..core.runtime.threads import Workers, own_threads
 from ..core.text.tokenizer import Tokenizer
+from ..core.types import Counts, Documents, File
 from ..core.weighted import as_corpus
 from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
@@ -32,6 +33,8 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     """A scikit-learn transformer of documents, which can be saved. A method supplies `_fit`."""
 
     takes_fractions = False  # if True, `_fit` may be given a core.weighted.Weighted
+    resumable = False  # if True, `_fit` also takes a `checkpoint`
+    saved_private: tuple[str, ...] = ()  # attributes to save beyond those that end in _
     n_jobs: int | None
     fingerprint_: int | None
 
@@ -39,11 +42,23 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         """Check the settings, then set the fitted attributes."""
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit to a Corpus or to X (n × d), whole unless `takes_fractions`. `y` is ignored."""
+    def fit(self, X: Counts, y: object = None) -> Self:
+        """Fit the model to a corpus.
+
+        Parameters
+        ----------
+        X : Corpus or counts, n × d
+            Whole counts, unless the class has `takes_fractions`.
+        y : ignored
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         return self._fit_by(self._fit, X)
 
-    def _fit_by(self, method: Callable[[Corpus, Workers], None], X: Any) -> Self:
+    def _fit_by(self, method: Callable[[Corpus, Workers], None], X: Counts) -> Self:
         corpus = as_corpus(X, self.takes_fractions)
         if corpus.counts.nnz == 0:
             raise ValueError("X is empty: none of its documents has a token")
@@ -83,15 +98,19 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             raise AttributeError("the model was fitted without a vocabulary")
         return np.array(self.vocabulary_, object)
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: File) -> None:
         """Write the fitted model to one file, whole or not at all, for `load_model`.
 
         A parameter that is a function or a random generator is left out, with a warning.
+
+        Parameters
+        ----------
+        path : path
         """
         check_is_fitted(self, "vocabulary_")
         write_model(self, Path(path).expanduser())
 
-    def _aligned(self, X: Any) -> sparse.csr_array:
+    def _aligned(self, X: Documents) -> sparse.csr_array:
         """Return X's counts in the model's term order: by word where both sides have words."""
         unknown, words = Counter[str](), self.vocabulary_
         if (texts := as_texts(X)) is None:
@@ -104,7 +123,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         warn_if_many(unknown, counts)
         return counts
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
@@ -122,7 +141,7 @@ class TopicEstimator(Estimator):
     vocabulary_ : list of str, or None
     """
 
-    n_components: Any
+    n_components: int | str
     B_: np.ndarray
     C_: np.ndarray
     alpha_: np.ndarray
@@ -131,24 +150,57 @@ class TopicEstimator(Estimator):
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         """Check the settings, then set `B_`, `C_` and `alpha_`."""
 
-    def transform(self, X: Any) -> np.ndarray:
-        """Return the mixtures (n × r) of a Corpus, counts or a list of strings, by fold-in."""
+    def transform(self, X: Documents) -> np.ndarray:
+        """Return the topic mixtures of documents, by fold-in with B fixed.
+
+        Parameters
+        ----------
+        X : Corpus, counts (n × d) or n strings
+            Terms are matched by word where both sides have words.
+
+        Returns
+        -------
+        ndarray, n × r
+            Each row sums to 1.
+        """
         check_is_fitted(self, "B_")
         counts = self._aligned(X)
         with Workers(self.n_jobs) as workers:
             return fold_in(counts, self.B_, self.alpha_, workers)
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """Return -ln `perplexity`, for model selection: higher is better."""
+    def score(self, X: Documents, y: object = None) -> float:
+        """Score held-out documents, for model selection.
+
+        Parameters
+        ----------
+        X : Corpus, counts (n × d) or n strings
+        y : ignored
+
+        Returns
+        -------
+        float
+            -ln `perplexity`, so higher is better.
+        """
         check_is_fitted(self, "B_")
         corpus = as_corpus(self._aligned(X), self.takes_fractions)
         return -math.log(perplexity(self.B_, corpus, n_jobs=self.n_jobs))
 
-    def top_words(self, k: int = 10, against: Any = None) -> list[list[Any]]:
-        """Return each topic's k likeliest words (term numbers, without a vocabulary).
+    def top_words(
+        self, k: int = 10, against: "Documents | None" = None
+    ) -> list[list[str]] | list[list[int]]:
+        """Return each topic's likeliest or most characteristic words.
 
-        `against` a corpus, they are its characteristic words: those of the highest (B - q) / √q,
-        where q is the corpus's rates. Words that all topics share then sink.
+        Parameters
+        ----------
+        k : int, default 10
+        against : Corpus, counts or strings, optional
+            Rank by (B - q) / √q, where q is each word's rate in these documents. Words that all
+            topics share then sink.
+
+        Returns
+        -------
+        r lists of k words
+            Term numbers, if the model has no vocabulary.
         """
         check_is_fitted(self, "B_")
         k = checks.whole("k", k)

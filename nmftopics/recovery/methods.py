@@ -1,11 +1,11 @@
 """The table of methods. `load_model`, the command line and the shared estimator tests read it."""
 
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import nmftopics
 
+from ..core.types import File
 from .base import Estimator, TopicEstimator
 from .estimators.anchor_words import AnchorWords
 from .estimators.block_clustering import BlockClustering
@@ -40,10 +40,19 @@ REPRESENTATIONS: dict[str, type[Representation]] = {
 ESTIMATORS: dict[str, type[Estimator]] = {**METHODS, **REPRESENTATIONS}
 
 
-def load_model(path: str | PathLike[str], cls: type[Estimator] | None = None) -> Any:
+def load_model(path: File, cls: type[Estimator] | None = None) -> Any:
     """Read what `model.save` or `nmftopics fit` wrote. No code in the file is run.
 
-    `cls` is the model's class, if it is your own and not in the table of methods.
+    Parameters
+    ----------
+    path : path
+    cls : class, optional
+        The model's class, if it is your own and not in the table of methods.
+
+    Returns
+    -------
+    Estimator
+        The fitted model.
     """
     # DistributedLDA is built on this layer, so it is reached by its public name.
     classes: list[type] = [cls] if cls else [*ESTIMATORS.values(), nmftopics.DistributedLDA]

@@ -1,13 +1,16 @@
-"""Evidence and prior learning for Dirichlet-multinomial counts, from tallies of their values."""
+"""Dirichlet priors: their evidence, and how they are learned from tallies of counts."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
+from ..core import checks
 from ..core.runtime.jit import kernel
 from ..core.runtime.threads import Workers, even_spans
+from ..core.types import Prior
 
 SMALLEST, LARGEST = 1e-9, 1e6  # priors that the kernels can multiply safely
 _POOLED = 1024  # larger counts seldom repeat
@@ -133,3 +136,9 @@ def matching_prior(shares: np.ndarray, purity: float) -> np.ndarray:
     """Return the Dirichlet prior with these mean shares and with E‖c‖² = `purity`."""
     excess = max(purity - shares @ shares, 1e-9)
     return shares * np.clip((1 - purity) / excess, 0.05, len(shares))
+
+
+def checked_prior(name: str, value: Prior, size: int, auto: ArrayLike) -> np.ndarray:
+    """Return a prior's `size` entries: the setting's, or `auto` where that is to be learned."""
+    value = auto if checks.is_auto(name, value) else value
+    return checks.vector(name, value, size, SMALLEST, LARGEST)

@@ -27,7 +27,7 @@ counts = arrays(int, st.tuples(st.integers(1, 8), st.integers(1, 6)), elements=s
 
 
 def pool_of(corpus, shards):
-    return Pool(CorpusShards(corpus, shards).sources(), Workers())
+    return Pool(CorpusShards(corpus, shards)._sources(), Workers())
 
 
 def chain_of(corpus, shards, r, init="random", sweeps=3):
@@ -120,7 +120,7 @@ def test_each_shard_sweeps_against_the_counts_of_all(data, monkeypatch):
     chain, seen, sweep = chain_of(data.corpus, 4, 5), [], Chain.sweep
     N = recount(data.corpus, topics_of(chain), 5)
     chain.learn(5, 5)
-    chain.add_counts(2, np.full(200, 3, np.int32))  # a loan between twins must reach them too
+    chain.add_counts(2, np.full(200, 3, np.int32))  # the twins' pseudo-counts must reach them too
     N[:, 2] += 3
 
     def watched(own, shuffle):
@@ -221,6 +221,6 @@ def test_correlated_topics_get_the_mixture_prior(family, groups):
     parts = [*np.array_split(X[:-3], 3), X[-3:]]  # and a shard with no token
     pool = Pool([lambda threads, X=X: nt.Corpus(X) for X in parts], Workers())
     search = ShardedSearch(pool, data.B, 0, Workers(), progress("", None))
-    search.settle(8)
+    search.burn_in(8)
     assert len(search.chain.alphas) == groups
     assert len(set(np.concatenate(pool.ask(lambda shard: shard.chain.groups)))) > groups // 2

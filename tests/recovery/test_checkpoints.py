@@ -5,8 +5,8 @@ from sklearn.base import clone
 import nmftopics as nt
 from nmftopics.core.archive import read_archive
 from nmftopics.recovery.gibbs.chain import Chain
-from nmftopics.recovery.persistence import resume as checkpoints
-from nmftopics.recovery.persistence.checkpoint import Journal
+from nmftopics.recovery.persistence import checkpoints
+from nmftopics.recovery.persistence.checkpoints import Checkpoint
 from nmftopics.recovery.search import selection
 
 ONE = {"random_state": 0, "n_jobs": 1}
@@ -21,7 +21,7 @@ def draw(family="lda", **settings):
 def resume_from_each(tmp_path, monkeypatch):
     """Resume from every checkpoint that a fit writes; return their states."""
     path, files, sweeps = tmp_path / "checkpoint", [], []
-    note, sweep = Journal.note, Chain.sweep
+    note, sweep = Checkpoint.save, Chain.sweep
 
     def noted(self, *state, **more):
         note(self, *state, **more)
@@ -32,7 +32,7 @@ def resume_from_each(tmp_path, monkeypatch):
     def check(model, corpus):
         expected, total = clone(model).fit(corpus), len(sweeps)
         with monkeypatch.context() as patch:
-            patch.setattr(Journal, "note", noted)
+            patch.setattr(Checkpoint, "save", noted)
             np.testing.assert_equal(
                 vars(nt.fit_with_checkpoints(model, corpus, path, 0)), vars(expected)
             )

@@ -1,5 +1,7 @@
 """The rules that every estimator in the table of methods keeps."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,9 +65,19 @@ def rounding(method):
     return Rounding
 
 
-@parametrize_with_checks([rounding(method)(n_components=1) for method in METHODS.values()])
+def with_two_topics(check, estimator):
+    """Run a check with two topics, unless its documents all have the same shares of terms."""
+    try:
+        check(clone(estimator).set_params(n_components=2))
+    except ValueError as error:
+        if "has rank 1" not in str(error):
+            raise
+        check(clone(estimator).set_params(n_components=1))
+
+
+@parametrize_with_checks([rounding(method)(n_components=2) for method in METHODS.values()])
 def test_scikit_learn_contract(estimator, check):
-    check(estimator)
+    with_two_topics(check, estimator)
 
 
 def test_results_are_stochastic_and_an_empty_document_keeps_its_place(make):
@@ -255,7 +267,7 @@ def test_a_representation_names_bad_input(name):
 @pytest.mark.parametrize("name", [*METHODS, "tfidf", "lsi"])
 def test_scikit_learns_checks_on_feature_names(name, check):
     if name in METHODS:
-        check(name, rounding(METHODS[name])(n_components=1, random_state=0))
+        with_two_topics(partial(check, name), rounding(METHODS[name])(2, random_state=0))
     else:
         check(name, representation(name, rounding(REPRESENTATIONS[name]), 1))
 

@@ -15,7 +15,7 @@ def corpus():
 
 @pytest.mark.parametrize("method", METHODS.values())
 def test_a_loaded_model_lacks_nothing(method, corpus, tmp_path):
-    """If this fails for a private attribute that must be kept, add it to `storage.PRIVATE`."""
+    """If this fails for a private attribute that must be kept, add it to `saved_private`."""
     model = method(3, random_state=0, n_jobs=1).fit(corpus)
     model.save(tmp_path / "model")
     loaded = nt.load_model(tmp_path / "model")

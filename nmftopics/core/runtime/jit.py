@@ -11,11 +11,15 @@ from contextlib import suppress
 from functools import cache
 from numbers import Number
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numba
 import platformdirs
 from numba.core import caching, serialize, sigutils
+from numba.core.base import BaseContext
+from numba.core.compiler import CompileResult
+from numba.core.types import Type
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _config: Any = numba.config
@@ -43,10 +47,10 @@ def kernel(function: Callable[..., Any]) -> Any:
 class _Compressed(caching.CompileResultCacheImpl):
     """Compression brings a checksum. Damaged machine code would crash, or compute nonsense."""
 
-    def reduce(self, result: Any) -> bytes:
+    def reduce(self, result: CompileResult) -> bytes:
         return zlib.compress(serialize.dumps(super().reduce(result)), 1)
 
-    def rebuild(self, context: Any, payload: bytes) -> Any:
+    def rebuild(self, context: BaseContext, payload: bytes) -> CompileResult:
         return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
 
 
@@ -55,7 +59,9 @@ class _Cache(caching.FunctionCache):
 
     _impl_class = _Compressed
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(
+        self, signature: tuple[Type, ...], context: BaseContext
+    ) -> CompileResult | None:
         try:
             found = super().load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
@@ -66,7 +72,7 @@ class _Cache(caching.FunctionCache):
         wanted = tuple(sigutils.normalize_signature(signature)[0])
         return found if found and tuple(found.signature.args) == wanted else None
 
-    def save_overload(self, signature: Any, result: Any) -> None:
+    def save_overload(self, signature: tuple[Type, ...], result: CompileResult) -> None:
         with suppress(Exception):
             super().save_overload(signature, result)
 
@@ -85,10 +91,10 @@ def _cache_home(chosen: str) -> Path | None:
     return None
 
 
-def _inputs(module: Any, seen: set[Any]) -> Iterator[Any]:
+def _inputs(module: ModuleType, seen: set[ModuleType]) -> Iterator[object]:
     """Yield a module's source and constants, and those of the compiled modules that it imports."""
     seen.add(module)
-    yield hashlib.sha256(Path(module.__file__).read_bytes()).digest()
+    yield hashlib.sha256(Path(inspect.getfile(module)).read_bytes()).digest()
     for name, value in vars(module).items():
         if name.isupper() and isinstance(value, Number):
             yield name, value
@@ -98,5 +104,5 @@ def _inputs(module: Any, seen: set[Any]) -> Iterator[Any]:
                 yield from _inputs(origin, seen)
 
 
-def _has_compiled_code(module: Any) -> bool:
+def _has_compiled_code(module: ModuleType) -> bool:
     return vars(module).get("kernel") is kernel or module.__name__ == f"{__package__}.simd"

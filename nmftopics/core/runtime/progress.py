@@ -10,7 +10,7 @@ from typing import Any
 from tqdm.std import TqdmDefaultWriteLock, tqdm
 
 
-def progress(label: str, total: int | None, unit: str = "it") -> Any:
+def progress(label: str, total: int | None, unit: str = "it") -> tqdm:
     """Return a tqdm bar that appears only if the work lasts, and clears itself."""
     notebook = "ipykernel" in sys.modules
     hidden = False if notebook else None  # None: hidden unless on a terminal
@@ -27,7 +27,7 @@ def say(message: str) -> None:
 
 
 @cache
-def _bar_class(notebook: bool) -> Any:
+def _bar_class(notebook: bool) -> type[tqdm]:
     base: Any = tqdm
     if notebook and find_spec("ipywidgets"):  # without them, importing tqdm.auto warns
         from tqdm import auto

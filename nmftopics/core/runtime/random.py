@@ -2,15 +2,15 @@
 
 import hashlib
 import secrets
-from typing import Any
 
 import numpy as np
 
 from .. import checks
+from ..types import Seed
 from .jit import kernel
 
 
-def resolve_seed(seed: Any, name: str = "seed") -> int:
+def resolve_seed(seed: Seed, name: str = "seed") -> int:
     """Return `seed` as an integer: a fresh one for None, a draw for a NumPy generator."""
     if seed is None:
         return secrets.randbits(32)

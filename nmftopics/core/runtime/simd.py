@@ -11,10 +11,18 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from llvmlite.ir import Value
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.types import Type
+from numba.core.typing import Signature
 from numba.extending import models, overload, register_model
+from numpy.typing import DTypeLike
 
+# An intrinsic is given Numba's types of its arguments. It returns its signature, and a function
+# that builds its code from LLVM's values.
+Intrinsic = tuple[Signature, Callable[..., Value | None]]
 LANES = 16
 intrinsic: Any = extending.intrinsic  # callers do not pass the first argument
 _HIGH_HALF = int(sys.byteorder == "little")
@@ -30,7 +38,7 @@ _vector = _Vector("float32x16")
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
-def padded(rows: int, columns: int, dtype: Any = np.float32) -> np.ndarray:
+def padded(rows: int, columns: int, dtype: DTypeLike = np.float32) -> np.ndarray:
     """Return zeros with each row widened to whole vectors, starting on a cache line."""
     width = -(-columns // LANES) * LANES
     raw = np.zeros(rows * width * np.dtype(dtype).itemsize + 64, np.uint8)
@@ -45,7 +53,9 @@ def pad(matrix: np.ndarray) -> np.ndarray:
     return copy
 
 
-def _address(context: Any, b: Any, sig: Any, args: Any, lanes: int = LANES) -> Any:
+def _address(
+    context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value], lanes: int = LANES
+) -> Value:
     """Return a pointer to `lanes` elements at args[0][args[1]]."""
     kind, index_kind = sig.args[:2]
     array = context.make_array(kind)(context, b, args[0])
@@ -60,35 +70,35 @@ def _address(context: Any, b: Any, sig: Any, args: Any, lanes: int = LANES) -> A
     return b.bitcast(pointer, ir.VectorType(context.get_data_type(kind.dtype), lanes).as_pointer())
 
 
-def _load(context: Any, b: Any, sig: Any, args: Any) -> Any:
+def _load(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
     """Load a vector, widening narrow unsigned integers."""
     values = b.load(_address(context, b, sig, args), align=1)
     return b.zext(values, _INTS) if sig.args[0].dtype.bitwidth < 32 else values
 
 
-def _shuffle(b: Any, first: Any, second: Any, lanes: list[int]) -> Any:
+def _shuffle(b: ir.IRBuilder, first: Value, second: Value, lanes: list[int]) -> Value:
     return b.shuffle_vector(first, second, ir.Constant(_INTS, lanes))
 
 
-def _splat(b: Any, x: Any) -> Any:
+def _splat(b: ir.IRBuilder, x: Value) -> Value:
     one = b.insert_element(ir.VectorType(x.type, LANES)(None), x, _I32(0))
     return _shuffle(b, one, one, [0] * LANES)
 
 
-def _count(b: Any, mask: Any) -> Any:
+def _count(b: ir.IRBuilder, mask: Value) -> Value:
     return b.ctpop(b.zext(b.bitcast(mask, ir.IntType(LANES)), ir.IntType(64)))
 
 
-def _call(b: Any, name: str, result: Any, *args: Any) -> Any:
+def _call(b: ir.IRBuilder, name: str, result: ir.Type, *args: Value) -> Value:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     return b.call(cgutils.get_or_insert_function(b.module, kind, name), args)
 
 
 @intrinsic
-def load(_: Any, array: Any, index: Any) -> Any:
+def load(_: object, array: types.Array, index: Type) -> Intrinsic:
     """Return the 16 numbers from `array[index]` on, of type float32, int32, uint16 or uint8."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         values = _load(context, b, sig, args)
         return values if array.dtype == types.float32 else b.sitofp(values, _FLOATS)
 
@@ -96,20 +106,20 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+def store(_: object, array: types.Array, index: Type, vector: Type) -> Intrinsic:
     """Write a vector to a float32 array, from `array[index]` on."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> None:
         b.store(args[2], _address(context, b, sig, args), align=1)
 
     return types.void(array, index, vector), build
 
 
 @intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
+def prefetch(_: object, array: types.Array, index: Type) -> Intrinsic:
     """Start moving `array[index]` into the cache."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> None:
         pointer = b.bitcast(_address(context, b, sig, args, lanes=1), cgutils.voidptr_t)
         _call(b, "llvm.prefetch.p0", ir.VoidType(), pointer, _I32(0), _I32(3), _I32(1))
 
@@ -117,13 +127,13 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def splat(_: Any, x: Any) -> Any:
+def splat(_: object, x: Type) -> Intrinsic:
     """Return a number in every lane."""
     return _vector(types.float32), lambda context, b, sig, args: _splat(b, args[0])
 
 
 @intrinsic
-def positive(_: Any, vector: Any) -> Any:
+def positive(_: object, vector: Type) -> Intrinsic:
     """Return the vector with negative lanes set to 0."""
     zero = _FLOATS(None)
     return _vector(vector), lambda context, b, sig, args: b.select(
@@ -132,10 +142,10 @@ def positive(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def running_sum(_: Any, vector: Any) -> Any:
+def running_sum(_: object, vector: Type) -> Intrinsic:
     """Return the cumulative sum across lanes."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         v = args[0]
         for step in (1, 2, 4, 8):
             v = b.fadd(v, _shuffle(b, _FLOATS(None), v, [LANES + i - step for i in range(LANES)]))
@@ -145,10 +155,10 @@ def running_sum(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def total(_: Any, vector: Any) -> Any:
+def total(_: object, vector: Type) -> Intrinsic:
     """Return the sum of the lanes."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         v = args[0]
         for step in (8, 4, 2, 1):
             v = b.fadd(v, _shuffle(b, v, v, [i ^ step for i in range(LANES)]))
@@ -158,23 +168,23 @@ def total(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def lane(_: Any, vector: Any, i: Any) -> Any:
+def lane(_: object, vector: Type, i: Type) -> Intrinsic:
     """Return lane i of a vector."""
     return types.float32(vector, types.intp), lambda context, b, sig, args: b.extract_element(*args)
 
 
 @intrinsic
-def count_at_most(_: Any, vector: Any, x: Any) -> Any:
+def count_at_most(_: object, vector: Type, x: Type) -> Intrinsic:
     """Return how many lanes are at most x."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         return _count(b, b.fcmp_ordered("<=", args[0], _splat(b, args[1])))
 
     return types.uint64(vector, types.float32), build
 
 
 @intrinsic
-def at_most(_: Any, x: Any, y: Any) -> Any:
+def at_most(_: object, x: Type, y: Type) -> Intrinsic:
     """Return 1 in the lanes where x ≤ y, and 0 in the others."""
     return _vector(x, y), lambda context, b, sig, args: b.uitofp(
         b.fcmp_ordered("<=", *args), _FLOATS
@@ -182,10 +192,10 @@ def at_most(_: Any, x: Any, y: Any) -> Any:
 
 
 @intrinsic
-def transpose(_: Any, array: Any, index: Any, out: Any) -> Any:
+def transpose(_: object, array: types.Array, index: Type, out: Type) -> Intrinsic:
     """Write the transpose of the 16 × 16 floats from `array[index]` on to the start of `out`."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> None:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> None:
         source = _address(context, b, sig, args)
         rows = [b.load(b.gep(source, [_I32(i)]), align=1) for i in range(LANES)]
         zips = [[half + i // 2 + LANES * (i % 2) for i in range(LANES)] for half in (0, 8)]
@@ -199,10 +209,10 @@ def transpose(_: Any, array: Any, index: Any, out: Any) -> Any:
 
 
 @intrinsic
-def sparse_products(_: Any, entries: Any, index: Any, weights: Any, own: Any) -> Any:
+def sparse_products(_: object, entries: Type, index: Type, weights: Type, own: Type) -> Intrinsic:
     """Return count × weights[k] for 16 int32 entries `k << 16 | count`, less one for k = own."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         address, values = _address(context, b, sig, args), _load(context, b, sig, args)
         mine = b.icmp_signed("==", b.lshr(values, _INTS([16] * LANES)), _splat(b, args[3]))
         counts = b.sub(b.and_(values, _INTS([0xFFFF] * LANES)), b.zext(mine, _INTS))
@@ -217,24 +227,24 @@ def sparse_products(_: Any, entries: Any, index: Any, weights: Any, own: Any) ->
 
 
 @intrinsic
-def count_below(_: Any, array: Any, index: Any, x: Any) -> Any:
+def count_below(_: object, array: types.Array, index: Type, x: Type) -> Intrinsic:
     """Return how many of the 16 int32 numbers from `array[index]` on are below x."""
 
-    def build(context: Any, b: Any, sig: Any, args: Any) -> Any:
+    def build(context: BaseContext, b: ir.IRBuilder, sig: Signature, args: list[Value]) -> Value:
         return _count(b, b.icmp_signed("<", _load(context, b, sig, args), _splat(b, args[2])))
 
     return types.uint64(array, index, types.int32), build
 
 
 @intrinsic
-def trailing_zeros(_: Any, x: Any) -> Any:
+def trailing_zeros(_: object, x: Type) -> Intrinsic:
     """Return the position of the lowest set bit of a 64-bit integer."""
     return x(x), lambda context, b, sig, args: b.cttz(args[0], cgutils.false_bit)
 
 
 def _arithmetic(function: Callable[..., Any], instruction: str) -> None:
     @intrinsic
-    def apply(_: Any, x: Any, y: Any) -> Any:
+    def apply(_: object, x: Type, y: Type) -> Intrinsic:
         return _vector(x, y), lambda context, b, sig, args: getattr(b, instruction)(
             *args, flags=["contract"]
         )

@@ -29,10 +29,10 @@ class Stopwatch(event.Listener):
             seconds = time.perf_counter() - start
         return result, seconds - sum(compiling)
 
-    def on_start(self, event: Any) -> None:
+    def on_start(self, happening: event.Event) -> None:
         if not self._announced:
             self._announced = True
             say("Compiling kernels for this machine; later runs skip this...")
 
-    def on_end(self, event: Any) -> None:
+    def on_end(self, happening: event.Event) -> None:
         pass

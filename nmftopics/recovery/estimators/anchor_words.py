@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -14,16 +14,17 @@ from ...core.fold_in import fold_in
 from ...core.runtime.progress import progress
 from ...core.runtime.random import resolve_seed
 from ...core.runtime.threads import Workers, even_spans
+from ...core.types import Matrix, Seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..priors import matching_prior
-from ..spectral.anchors import by_bayes, row_points, topic_topic, trust_in
-from ..spectral.cooccurrence import Cooccurrence, GivenCooccurrence, spectrum
+from ..spectral.anchors import anchor_weights, by_bayes, row_points, topic_topic
+from ..spectral.cooccurrence import AnyCooccurrence, Cooccurrence, GivenCooccurrence, spectrum
 from ..spectral.rectify import alternating_projection, enn
 from ..spectral.shrinkage import sampling_noise, shrink
 from ..spectral.simplex import LikeliestWeights, nearest_weights
 from ..spectral.vertices import FINDERS
 
-Rows = Callable[[Any], sparse.csr_array]
+Rows = Callable[[slice | np.ndarray], sparse.csr_array]
 
 
 class AnchorWords(TopicEstimator):
@@ -34,32 +35,45 @@ class AnchorWords(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-        r. One above the rank of Q is refused.
-    low_rank : bool
+    n_components : int, default 10
+        The number of topics r. One above the rank of Q is refused.
+    low_rank : bool, default True
         Work on Q's r leading eigenvectors, which removes most of the noise and never forms a
         d × d matrix. False works on the whole rows, as the paper does.
-    rectify : bool
+    rectify : bool, default False
         First make Q nonnegative and of rank r: by ENN, or without `low_rank` by alternating
         projection.
-    vertex_finder : "greedy", "spa" or "snpa"
+    vertex_finder : "greedy", "spa" or "snpa", default "greedy"
         "greedy" is SPA followed by the paper's clean-up pass.
-    min_df : int
+    min_df : int, default 1
         Only a term in this many documents can be an anchor. Rare terms are discounted anyway.
-    recover : "l2" or "kl"
+    recover : "l2" or "kl", default "l2"
         The distance by which a row is placed in the simplex.
-    random_state : int or None
+    random_state : int or None, default None
         Seeds the eigensolver.
-    n_jobs : int or None
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
         C_ is the fold-in, under a prior that matches `topic_topic_`.
     anchors_ : ndarray of r term numbers
     topic_topic_ : ndarray, r × r
         B⁺ Q B⁺ᵀ, the estimate of C Cᵀ / n.
+
+    References
+    ----------
+    .. [1] Arora, Ge, Halpern, Mimno, Moitra, Sontag, Wu and Zhu (2013). A practical algorithm for
+       topic modeling with provable guarantees. ICML.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("anchored", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.AnchorWords(4, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     def __init__(
@@ -71,7 +85,7 @@ class AnchorWords(TopicEstimator):
         vertex_finder: str = "greedy",
         min_df: int = 1,
         recover: str = "l2",
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -83,8 +97,18 @@ class AnchorWords(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit_cooccurrence(self, Q: Any) -> Self:
-        """Fit to a d × d co-occurrence matrix. With no documents, `C_` has no columns."""
+    def fit_cooccurrence(self, Q: Matrix) -> Self:
+        """Fit to a co-occurrence matrix that is taken to be free of noise.
+
+        Parameters
+        ----------
+        Q : symmetric array, d × d
+
+        Returns
+        -------
+        self
+            The fitted model. With no documents, `C_` has no columns.
+        """
         with self._fitting() as workers:
             self._factorise(GivenCooccurrence(Q), workers)
             self.C_ = np.zeros((self.n_components_, 0))
@@ -97,15 +121,14 @@ class AnchorWords(TopicEstimator):
         self._factorise(Cooccurrence(corpus, workers), workers)
         self.C_ = fold_in(corpus.counts, self.B_, self.alpha_, workers).T
 
-    def _factorise(self, Q: Cooccurrence | GivenCooccurrence, workers: Workers) -> None:
+    def _factorise(self, Q: AnyCooccurrence, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components)
         checks.choice("recover", self.recover, ["l2", "kl"])
         checks.choice("vertex_finder", self.vertex_finder, FINDERS)
-        for name in ("low_rank", "rectify"):
-            if not isinstance(getattr(self, name), bool | np.bool_):
-                raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
+        checks.flag("low_rank", self.low_rank)
+        checks.flag("rectify", self.rectify)
         seed, seen = resolve_seed(self.random_state, "random_state"), np.flatnonzero(Q.p)
-        trust = trust_in(Q.support[seen]) * self._candidates(Q, r)[seen]
+        discount = anchor_weights(Q.support[seen]) * self._candidates(Q, r)[seen]
         rows = _rows_of(Q, seen)
         if self.low_rank:
             top = spectrum(Q, r, seed).top(r)
@@ -122,9 +145,11 @@ class AnchorWords(TopicEstimator):
             points /= np.maximum(points.sum(axis=1, keepdims=True), 1e-300)
             rows = lambda s: sparse.csr_array(points[s])  # noqa: E731
         try:
-            anchors = FINDERS[self.vertex_finder](points, r, trust)
+            anchors = FINDERS[self.vertex_finder](points, r, discount)
         except ValueError as error:
-            among = f" among the terms that min_df={self.min_df} leaves" if not trust.all() else ""
+            among = (
+                f" among the terms that min_df={self.min_df} leaves" if not discount.all() else ""
+            )
             raise ValueError(f"n_components: {error}{among}") from None
         if self.low_rank:
             # Truncation changed the rows' sums, and a short row would be shared among topics.
@@ -142,7 +167,7 @@ class AnchorWords(TopicEstimator):
         self.topic_topic_ = topic_topic(self.B_, Q)
         self.alpha_ = matching_prior(Q.p[seen] @ weights, np.trace(self.topic_topic_))
 
-    def _candidates(self, Q: Cooccurrence | GivenCooccurrence, r: int) -> np.ndarray:
+    def _candidates(self, Q: AnyCooccurrence, r: int) -> np.ndarray:
         """Mark the terms that may be anchors."""
         min_df, candidates = checks.whole("min_df", self.min_df), Q.p > 0
         if min_df > 1:
@@ -161,7 +186,7 @@ def _blocks(d: int) -> list[slice]:
     return even_spans(d, max(16, min(64, 2**22 // d)))
 
 
-def _rows_of(Q: Cooccurrence | GivenCooccurrence, terms: np.ndarray) -> Rows:
+def _rows_of(Q: AnyCooccurrence, terms: np.ndarray) -> Rows:
     """Return a function for sparse rows of Q among `terms`, which costs only their pairs."""
     if isinstance(Q, GivenCooccurrence):
         return lambda s: sparse.csr_array(Q.rows(terms[s])[:, terms])
@@ -171,7 +196,7 @@ def _rows_of(Q: Cooccurrence | GivenCooccurrence, terms: np.ndarray) -> Rows:
         X = Q.X[:, terms].astype(np.float64)
         return (X.T * Q.weights).tocsr(), X
 
-    def rows(s: Any) -> sparse.csr_array:
+    def rows(s: slice | np.ndarray) -> sparse.csr_array:
         left, right = factors()
         block, at = left[s] @ right, np.arange(len(terms))[s]
         own = (left[s].sum(axis=1), (np.arange(len(at)), at))

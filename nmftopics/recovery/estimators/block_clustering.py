@@ -1,7 +1,5 @@
 """BlockClustering: recovery for documents that each have one topic."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.preprocessing import normalize
 
@@ -9,6 +7,7 @@ from ...core import checks
 from ...core.corpus import Corpus
 from ...core.runtime.random import resolve_seed, stream
 from ...core.runtime.threads import Workers
+from ...core.types import Seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.components import ranked_components
 from ..clustering.k_means import k_means
@@ -22,22 +21,39 @@ class BlockClustering(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int or "auto"
-    method : "auto" or "components"
+    n_components : int or "auto", default "auto"
+        The number of topics, r.
+    method : "auto" or "components", default "auto"
         "components" is the plain algorithm: link terms that share a document, and keep the r
         heaviest connected components. One stray token merges two of them. "auto" uses the
         components when there are r substantial ones. Otherwise it clusters the documents
         spectrally and refines by likelihood, which allows topics to overlap.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
     term_labels_, document_labels_ : ndarray
         S_l and T_l. -1 marks an unseen term, an empty document, or a component set aside.
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
         A document with no cluster has the clusters' shares in C_.
+
+    References
+    ----------
+    .. [1] Blum, Hopcroft and Kannan (2020). Foundations of Data Science, chapter 9. Cambridge
+       University Press.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("idealized", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.BlockClustering(random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
+    >>> nt.clustering_accuracy(data.document_labels, model.document_labels_)
+    1.0
     """
 
     def __init__(
@@ -45,7 +61,7 @@ class BlockClustering(TopicEstimator):
         n_components: int | str = "auto",
         *,
         method: str = "auto",
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components

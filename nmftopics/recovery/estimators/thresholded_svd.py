@@ -1,7 +1,5 @@
 """ThresholdedSVD: cluster documents by their dominant topic, then average the purest."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +8,7 @@ from ...core.corpus import Corpus
 from ...core.fold_in import fold_in
 from ...core.runtime.random import resolve_seed, stream
 from ...core.runtime.threads import Workers
+from ...core.types import Seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.components import ranked_components
 from ..clustering.k_means import k_means
@@ -31,21 +30,38 @@ class ThresholdedSVD(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-    epsilon : float or None
+    n_components : int, default 10
+        The number of topics, r.
+    epsilon : float or None, default None
         The paper's ε₀. A term's threshold comes from its top ε₀n/2 documents, and a topic from at
         least ε₀n/4. None is the paper's 0.04 up to r = 10, and 0.4 / r beyond.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
         C_ is the fold-in, under a prior that matches the co-occurrence of the topics.
     document_labels_ : ndarray
         Each document's dominant topic; -1 if thresholding left nothing of it.
     catchwords_ : list of r arrays of term numbers
+
+    References
+    ----------
+    .. [1] Bansal, Bhattacharyya and Kannan (2014). A provable SVD-based algorithm for learning
+       topics in dominant admixture corpus. NIPS.
+    .. [2] Bhattacharyya, Goyal, Kannan and Pani (2016). Non-negative matrix factorization under
+       heavy noise. ICML.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("dominant", d=60, r=4, n=500, m=500, seed=0)
+    >>> model = nt.ThresholdedSVD(4, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     def __init__(
@@ -53,7 +69,7 @@ class ThresholdedSVD(TopicEstimator):
         n_components: int = 10,
         *,
         epsilon: float | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -177,7 +193,7 @@ def purest(masses: np.ndarray, m: np.ndarray, labels: np.ndarray, few: float) ->
     return pure
 
 
-def largest(M: sparse.csc_array, rank: Any) -> np.ndarray:
+def largest(M: sparse.csc_array, rank: int | np.ndarray) -> np.ndarray:
     """Return each column's `rank`-th largest entry, counting from 1."""
     sizes = np.diff(M.indptr)
     ordered = M.data[np.lexsort((-M.data, np.repeat(np.arange(len(sizes)), sizes)))]

@@ -1,7 +1,6 @@
 """TopicModel: the estimator to pick without knowing the corpus."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +9,11 @@ from ...core.corpus import Corpus
 from ...core.runtime.progress import progress
 from ...core.runtime.random import resolve_seed
 from ...core.runtime.threads import Workers
+from ...core.types import Seed, Start
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.layout import check_limits
 from ..gibbs.start import checked_start
-from ..persistence.checkpoint import Journal
+from ..persistence.checkpoints import Checkpoint
 from ..search.averaging import average
 from ..search.purity import pure_estimate
 from ..search.search import MAX_TOPICS, Search
@@ -26,19 +26,22 @@ class TopicModel(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int or "auto"
-        r, at most 4,096.
-    init : "spectral" or B
+    n_components : int or "auto", default "auto"
+        The number of topics r, at most 4,096.
+    init : "spectral" or B, default "spectral"
         Any method's B can be given the same refinement. Repairs may renumber its topics.
-    candidates : list of int, optional
+    candidates : list of int, default None
         The numbers of topics that "auto" scores and chooses from, in place of its own search.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_, alpha_, beta_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
+    alpha_, beta_ : ndarray of r and of d numbers
+        The learned priors on mixtures and on topics.
     prior_ : "dirichlet", "mixture" or "pure"
         The prior on mixtures that the corpus called for.
     excess_ : ndarray of r numbers
@@ -46,17 +49,37 @@ class TopicModel(TopicEstimator):
     converged_ : bool
         Whether the average stopped moving within the sweeps allowed.
     n_iter_, n_repairs_ : int
+        The sweeps made, and the topics that were split in two for good.
     spectrum_, heldout_ : ndarray
         With "auto": the z-score of each direction of Q, and rows of (r, held-out perplexity).
+
+    References
+    ----------
+    .. [1] Arora, Ge, Halpern, Mimno, Moitra, Sontag, Wu and Zhu (2013). A practical algorithm for
+       topic modeling with provable guarantees. ICML.
+    .. [2] Griffiths and Steyvers (2004). Finding scientific topics. PNAS 101.
+    .. [3] Minka (2000). Estimating a Dirichlet distribution. Technical report.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("lda", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.TopicModel(random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
+    >>> model.n_components_
+    4
     """
+
+    resumable = True
 
     def __init__(
         self,
         n_components: int | str = "auto",
         *,
-        init: Any = "spectral",
+        init: Start = "spectral",
         candidates: Sequence[int] | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -65,20 +88,21 @@ class TopicModel(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _fit(self, corpus: Corpus, workers: Workers, journal: Journal | None = None) -> None:
-        journal = journal or Journal()
-        seed = journal.once("seed", lambda: resolve_seed(self.random_state, "random_state"))
+    def _fit(self, corpus: Corpus, workers: Workers, checkpoint: Checkpoint | None = None) -> None:
+        checkpoint = checkpoint or Checkpoint()
+        seed = checkpoint.once("seed", lambda: resolve_seed(self.random_state, "random_state"))
         spectral = isinstance(self.init, str) and checks.choice("init", self.init, ["spectral"])
         check_limits(corpus)
         with progress("TopicModel", None, "sweep") as bar:
-            r, self.spectrum_, self.heldout_ = journal.once(
-                "r", lambda: self._number_of_topics(Selection(corpus, seed, workers, bar, journal))
+            r, self.spectrum_, self.heldout_ = checkpoint.once(
+                "r",
+                lambda: self._number_of_topics(Selection(corpus, seed, workers, bar, checkpoint)),
             )
             check_outputs_fit(corpus, r, 3)
-            if journal.state:
-                search = Search.resumed(corpus, journal.state, workers, bar)
-                if "repair" in journal.state:
-                    search.repair(journal, r, journal.state["repair"])
+            if checkpoint.state:
+                search = Search.resumed(corpus, checkpoint.state, workers, bar)
+                if "repair" in checkpoint.state:
+                    search.repair(checkpoint, r, checkpoint.state["repair"])
             else:
                 B = (
                     spectral_start(corpus, r, seed, workers)
@@ -87,9 +111,9 @@ class TopicModel(TopicEstimator):
                 )
                 search = Search(corpus, B, seed, workers, bar)
                 del B
-                search.settle(r)
-                search.repair(journal, r)
-            mean, self.converged_ = average(search, journal)
+                search.burn_in(r)
+                search.repair(checkpoint, r)
+            mean, self.converged_ = average(search, checkpoint)
         chain = search.chain
         self.prior_ = "dirichlet" if len(chain.alphas) == 1 else "mixture"
         self.alpha_ = search.alpha()

@@ -1,7 +1,5 @@
 """TopicScore: find the simplex among the ratios of A's singular vectors."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -10,10 +8,11 @@ from ...core.corpus import Corpus
 from ...core.fold_in import fold_in
 from ...core.runtime.random import resolve_seed, stream
 from ...core.runtime.threads import Workers
+from ...core.types import Seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.k_means import k_means
 from ..priors import matching_prior
-from ..spectral.anchors import by_bayes, topic_topic, trust_in
+from ..spectral.anchors import anchor_weights, by_bayes, topic_topic
 from ..spectral.cooccurrence import Cooccurrence
 from ..spectral.singular import term_vectors
 from ..spectral.vertices import FINDERS
@@ -29,17 +28,31 @@ class TopicScore(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-        r. One above the rank of A is refused.
-    vertex_finder : "spa", "greedy" or "snpa"
-    random_state : int or None
-    n_jobs : int or None
+    n_components : int, default 10
+        The number of topics r. One above the rank of A is refused.
+    vertex_finder : "spa", "greedy" or "snpa", default "spa"
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
         C_ is the fold-in, under a prior that matches the co-occurrence of the topics.
+
+    References
+    ----------
+    .. [1] Ke and Wang (2024). Using SVD for topic modeling. Journal of the American Statistical
+       Association 119.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("anchored", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.TopicScore(4, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     def __init__(
@@ -47,7 +60,7 @@ class TopicScore(TopicEstimator):
         n_components: int = 10,
         *,
         vertex_finder: str = "spa",
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -69,7 +82,7 @@ class TopicScore(TopicEstimator):
             means = k_means(points, CENTRES * r, rng, support, n_init=1, max_iter=50)
             centres = means.cluster_centers_
             support = np.bincount(means.labels_, support, len(centres)).astype(np.float64)
-        vertices = centres[find(centres, r, trust_in(support))]
+        vertices = centres[find(centres, r, anchor_weights(support))]
         weights = np.zeros((len(Q.p), r))
         weights[seen] = np.maximum(points @ np.linalg.pinv(vertices), 0)
         weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-6)

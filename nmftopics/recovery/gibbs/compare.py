@@ -42,7 +42,19 @@ class ChainComparison:
 
 
 def compare_chains(models: Sequence["GibbsLDA"]) -> ChainComparison:
-    """Compare two or more `GibbsLDA(spread=True)` fits of one corpus."""
+    """Put several chains in one topic order, and tell whether they agree.
+
+    Parameters
+    ----------
+    models : two or more GibbsLDA
+        Fitted to one corpus with `spread=True`.
+
+    Returns
+    -------
+    ChainComparison
+        With the likeliest chain in `best`, each chain's `matching` (chains × r), each topic's
+        `r_hat`, and the chains that are `stuck`.
+    """
     if len(models) < 2 or any(getattr(model, "n_readouts_", 0) < 2 for model in models):
         raise ValueError(
             "models must be two or more fitted chains, each with two or more read-outs"

@@ -1,19 +1,19 @@
 """Fold-in by Gibbs sampling, with B fixed."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from ...core import checks
 from ...core.alignment import aligned
-from ...core.corpus import Corpus
 from ...core.fold_in import unit_rows
 from ...core.runtime.jit import kernel
 from ...core.runtime.progress import progress
 from ...core.runtime.random import bits, key, resolve_seed
 from ...core.runtime.simd import LANES, load, pad, splat, store, total
 from ...core.runtime.threads import Workers, spans
+from ...core.types import Documents, Matrix, Seed
+from ...core.weighted import as_corpus
 from ..base import TopicEstimator
 from ..priors import LARGEST, SMALLEST
 from .draw import pick, uniform
@@ -22,23 +22,39 @@ MAX_LENGTH = 2**24  # float32 counts exactly up to here
 
 
 def gibbs_fold_in(
-    model: Any,
-    X: Any,
-    alpha: Any = None,
+    model: TopicEstimator | Matrix,
+    X: Documents,
+    alpha: ArrayLike | None = None,
     *,
     sweeps: int = 200,
     burn_in: int = 50,
-    random_state: Any = 0,
+    random_state: Seed = 0,
     n_jobs: int | None = -1,
 ) -> np.ndarray:
-    """Return each document's posterior mean mixture (n × r) under a fitted model or a plain B.
+    """Estimate each document's posterior mean mixture by sampling, with B fixed.
 
     Each token is redrawn with P(z = k) ∝ B[t, k] (n_k + α_k), where n counts the document's other
     tokens. (n + α) / (m + Σα) is averaged over `sweeps` sweeps that follow `burn_in` more. A chain
     is seeded by `random_state` and its document's content, so batch and position cannot matter.
 
-    A model supplies `alpha` unless it is given, and takes any X that its `transform` does. Terms
-    that no topic uses are ignored. A document may have at most 2²⁴ tokens.
+    Parameters
+    ----------
+    model : fitted estimator, or B (d × r)
+    X : Corpus or counts, n × d
+        Or strings, for an estimator. A document may have at most 2²⁴ tokens, and terms that no
+        topic uses are ignored.
+    alpha : number or r numbers, optional
+        By default the estimator's `alpha_`. A plain B needs it.
+    sweeps : int, default 200
+    burn_in : int, default 50
+    random_state : int or None, default 0
+    n_jobs : int, default -1
+        Threads; -1 is every core.
+
+    Returns
+    -------
+    ndarray, n × r
+        Each row sums to 1.
     """
     if isinstance(model, TopicEstimator):
         check_is_fitted(model, "B_")
@@ -46,7 +62,7 @@ def gibbs_fold_in(
         alpha = np.clip(model.alpha_, SMALLEST, LARGEST) if alpha is None else alpha
     else:
         B = checks.stochastic("B", model)
-        counts = aligned(X if isinstance(X, Corpus) else Corpus(X), None, len(B), "B")
+        counts = aligned(as_corpus(X), None, len(B), "B")
         if alpha is None:
             raise ValueError("alpha must be given with a plain B")
     n, r = counts.shape[0], B.shape[1]

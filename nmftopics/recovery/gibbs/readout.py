@@ -1,9 +1,9 @@
 """Read B and C out of a chain's counts, and average the read-outs."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ...core.runtime.jit import kernel
 from ...core.runtime.threads import even_spans
@@ -26,7 +26,7 @@ class Average:
     B_variance: np.ndarray
     C_variance: np.ndarray
     count: int = 0
-    alpha: Any = 0.0
+    alpha: float | np.ndarray = 0.0
 
     @classmethod
     def empty(cls, n: int, d: int, r: int, spread: bool = False) -> "Average":
@@ -106,7 +106,11 @@ class Average:
         return self.topics(), normalised(self.C, self.alpha, self.sums()[1]).T
 
     def restore(
-        self, B: np.ndarray, C: np.ndarray, sums: tuple[np.ndarray, np.ndarray], alpha: Any
+        self,
+        B: np.ndarray,
+        C: np.ndarray,
+        sums: tuple[np.ndarray, np.ndarray],
+        alpha: float | np.ndarray,
     ) -> None:
         """Set the means, to the bit, from their `estimate`, `sums` and `alpha`."""
         if self.B.dtype == np.float64:
@@ -119,7 +123,7 @@ class Average:
                 self._make_room(int(np.rint(block, out=block).max()))
             self.C[s] = block
 
-    def _add_counts(self, counts: np.ndarray, largest: int, alpha: np.ndarray) -> None:
+    def _add_counts(self, counts: np.ndarray, largest: int, alpha: float | np.ndarray) -> None:
         self._make_room(int(self.C.max()) + int(largest))
         np.add(self.C, counts, out=self.C, casting="unsafe")
         self.alpha = self.alpha + alpha
@@ -134,7 +138,9 @@ class Average:
             self.C, self.alpha = normalised(self.C, self.alpha, sums, np.float32), 0.0
 
 
-def normalised(C: np.ndarray, alpha: Any, sums: np.ndarray, dtype: Any = np.float64) -> np.ndarray:
+def normalised(
+    C: np.ndarray, alpha: float | np.ndarray, sums: np.ndarray, dtype: DTypeLike = np.float64
+) -> np.ndarray:
     """Return the mixtures (n × r) that an average's `C`, `alpha` and sums stand for."""
     mixtures = np.add(C, alpha, dtype=dtype)
     mixtures /= sums[:, None]

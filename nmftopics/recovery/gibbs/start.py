@@ -1,21 +1,21 @@
 """Start a chain: at random, from a B, or from token topics."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...core import checks
 from ...core.corpus import Corpus
-from ...core.fold_in import folder
+from ...core.fold_in import fold_in_function
 from ...core.runtime.progress import progress
 from ...core.runtime.random import stream
 from ...core.runtime.threads import Workers
+from ...core.types import Start
 from .chain import Chain
 from .layout import check_limits
 
 
 def start_chain(
-    init: Any,
+    init: Start,
     corpus: Corpus,
     alpha: np.ndarray,
     beta: np.ndarray,
@@ -47,7 +47,7 @@ def start_chain(
     return chain
 
 
-def checked_start(B: Any, corpus: Corpus, r: int) -> np.ndarray:
+def checked_start(B: ArrayLike, corpus: Corpus, r: int) -> np.ndarray:
     """Check a B that is given as `init`."""
     B = checks.stochastic("init", B)
     if B.shape != (corpus.shape[1], r):
@@ -59,5 +59,5 @@ def restart(chain: Chain, B: np.ndarray) -> None:
     """Draw each token's topic from B and its document's rough fold-in."""
     B = B + 1e-6 / len(B)  # a term that B lacks follows its document
     with progress("fold-in", len(chain.corpus), "doc") as bar:
-        fold = folder(B, chain.alphas[0], chain.workers, bar.update, max_passes=4)
+        fold = fold_in_function(B, chain.alphas[0], chain.workers, bar.update, max_passes=4)
         chain.assign(B, lambda documents: fold(chain.corpus.counts[documents]))

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse, special
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_array, check_is_fitted
@@ -15,9 +15,10 @@ from ...core import checks
 from ...core.corpus import Corpus
 from ...core.runtime.random import resolve_seed, stream
 from ...core.runtime.threads import Workers, even_spans
+from ...core.types import Seed
 from .base import Representation
 
-Layers = list[tuple[Any, Any]]  # the weights and the bias of each
+Layers = list[tuple[np.ndarray, np.ndarray]]  # the weights and the bias of each
 _ROWS = 1024  # documents encoded at once
 
 
@@ -29,17 +30,19 @@ class Autoencoder(Representation):
 
     Parameters
     ----------
-    n_components : int
+    n_components : int, default 10
         The length k of the code.
-    hidden : sequence of int
+    hidden : sequence of int, default (500, 250, 125)
         The encoder's hidden widths, which the decoder mirrors.
-    max_iter : int
+    max_iter : int, default 30
         The passes over the corpus. All of them are run.
-    batch_size : int
+    batch_size : int, default 128
         The documents in a step. Only these are ever dense.
-    learning_rate : float
+    learning_rate : float, default 0.003
         Adam's largest step: it rises over the first twentieth of training, then falls to 0.
-    n_jobs
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default None
         Accepted as by every estimator; JAX chooses its own threads.
 
     Attributes
@@ -47,6 +50,19 @@ class Autoencoder(Representation):
     encoder_, decoder_ : lists of (weights, bias), in NumPy arrays
     loss_ : ndarray
         The mean loss of each pass, in nats.
+
+    References
+    ----------
+    .. [1] Hinton and Salakhutdinov (2006). Reducing the dimensionality of data with neural
+       networks. Science 313.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> corpus = nt.Corpus.from_texts(["cat dog", "dog fur cat", "tax loan", "loan bank"])
+    >>> model = nt.Autoencoder(2, hidden=[], max_iter=5, random_state=0).fit(corpus)
+    >>> model.reconstruct(model.transform(corpus)).shape
+    (4, 6)
     """
 
     def __init__(
@@ -57,7 +73,7 @@ class Autoencoder(Representation):
         max_iter: int = 30,
         batch_size: int = 128,
         learning_rate: float = 3e-3,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components
@@ -103,13 +119,23 @@ class Autoencoder(Representation):
         codes[np.diff(counts.indptr) == 0] = 0
         return codes
 
-    def reconstruct(self, codes: Any) -> np.ndarray:
-        """Return the term proportions p̂ (n × d, dense) that codes (n × k) stand for."""
+    def reconstruct(self, codes: ArrayLike) -> np.ndarray:
+        """Return the term proportions that codes stand for.
+
+        Parameters
+        ----------
+        codes : array, n × k
+
+        Returns
+        -------
+        ndarray, n × d
+            Each row sums to 1.
+        """
         check_is_fitted(self, "decoder_")
-        codes = check_array(codes, input_name="codes")
-        if codes.shape[1] != self.n_components_:
-            raise ValueError(f"codes must have {self.n_components_} columns; got {codes.shape[1]}")
-        return special.softmax(_forward(self.decoder_, codes), axis=1)
+        Z = check_array(codes, input_name="codes")
+        if Z.shape[1] != self.n_components_:
+            raise ValueError(f"codes must have {self.n_components_} columns; got {Z.shape[1]}")
+        return special.softmax(_forward(self.decoder_, Z), axis=1)
 
 
 def _proportions(counts: sparse.csr_array) -> sparse.csr_array:
@@ -128,7 +154,7 @@ def _codes(encoder: Layers, P: sparse.csr_array) -> np.ndarray:
     return np.vstack([_forward(encoder, P[rows].sqrt()) for rows in spans], dtype=np.float64)
 
 
-def _forward(layers: Layers, h: Any) -> np.ndarray:
+def _forward(layers: Layers, h: np.ndarray | sparse.csr_array) -> np.ndarray:
     for depth, (weights, bias) in enumerate(layers):
         # A sparse product adds in a fixed order; BLAS's bits would depend on the batch.
         h = sparse.csr_array(np.tanh(h) if depth else h) @ weights + bias

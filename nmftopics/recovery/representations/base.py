@@ -1,11 +1,12 @@
 """What the methods without B and C share: they turn each document into a vector."""
 
 from abc import abstractmethod
-from typing import Any
 
+import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from ...core.types import Documents
 from ..base import Estimator
 
 
@@ -23,13 +24,20 @@ class Representation(Estimator):
     n_components_: int
 
     @abstractmethod
-    def _encode(self, counts: sparse.csr_array) -> Any:
+    def _encode(self, counts: sparse.csr_array) -> np.ndarray | sparse.csr_array:
         """Return the vectors of counts that are in the model's term order."""
 
-    def transform(self, X: Any) -> Any:
-        """Return the vectors (n × k) of a Corpus, counts or a list of strings.
+    def transform(self, X: Documents) -> np.ndarray | sparse.csr_array:
+        """Return the vectors of documents.
 
-        A document with no known word gets zeros.
+        Parameters
+        ----------
+        X : Corpus, counts (n × d) or n strings
+
+        Returns
+        -------
+        ndarray or sparse array, n × k
+            A document with no known word gets zeros.
         """
         check_is_fitted(self, "vocabulary_")
         return self._encode(self._aligned(X))

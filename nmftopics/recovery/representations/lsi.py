@@ -1,7 +1,5 @@
 """Latent semantic indexing (Deerwester, Dumais, Furnas, Landauer and Harshman, 1990)."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -9,6 +7,7 @@ from ...core import checks
 from ...core.corpus import Corpus
 from ...core.runtime.random import resolve_seed
 from ...core.runtime.threads import Workers
+from ...core.types import Seed
 from ..base import check_outputs_fit
 from ..spectral.singular import term_vectors
 from .base import Representation
@@ -20,11 +19,13 @@ class LSI(Representation):
 
     Parameters
     ----------
-    n_components : int
+    n_components : int, default 100
         The dimensions k, at most the rank of the weighted corpus.
-    weighting : "log", "ratio" or "counts"
+    weighting : "log", "ratio" or "counts", default "log"
         As for `Tfidf`.
-    n_jobs
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default None
         Accepted as by every estimator; the work takes one thread.
 
     Attributes
@@ -34,6 +35,20 @@ class LSI(Representation):
     singular_values_ : ndarray of k numbers
     weights_ : ndarray of d numbers
         Each term's factor.
+
+    References
+    ----------
+    .. [1] Deerwester, Dumais, Furnas, Landauer and Harshman (1990). Indexing by latent semantic
+       analysis. Journal of the American Society for Information Science 41.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> corpus = nt.Corpus.from_texts(["cat dog", "dog fur cat", "tax loan", "loan bank"])
+    >>> model = nt.LSI(2, random_state=0).fit(corpus)
+    >>> tax, bank, cat = model.transform(["tax", "bank", "cat"])
+    >>> bool(tax @ bank > 0.1 > abs(tax @ cat))  # though tax and bank never meet
+    True
     """
 
     def __init__(
@@ -41,7 +56,7 @@ class LSI(Representation):
         n_components: int = 100,
         *,
         weighting: str = "log",
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components

@@ -1,7 +1,6 @@
 """Training the autoencoder. This is the only module that imports JAX."""
 
 import math
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -12,19 +11,21 @@ from scipy import sparse
 from ...core.runtime.progress import progress
 from ...core.runtime.threads import even_spans
 
+Layers = list[tuple[np.ndarray, np.ndarray]]  # the weights and the bias of each
+Network = tuple[Layers, Layers]  # the encoder and the decoder
 _ADAM = optax.scale_by_adam()
 _WARM_UP = 0.05  # the share of steps over which the rate rises
 
 
 def train(
-    encoder: Any,
-    decoder: Any,
+    encoder: Layers,
+    decoder: Layers,
     P: sparse.csr_array,
     passes: int,
     batch: int,
     rate: float,
     rng: np.random.Generator,
-) -> tuple[Any, Any, np.ndarray]:
+) -> tuple[Layers, Layers, np.ndarray]:
     """Fit the layers to the proportions P (n × d); return them, and each pass's mean loss."""
     n, spans = P.shape[0], even_spans(P.shape[0], batch)
     steps, losses = passes * len(spans), np.zeros(passes)
@@ -47,18 +48,20 @@ def train(
     return encoder, decoder, losses
 
 
-def _forward(layers: Any, h: Any) -> Any:
+def _forward(layers: Layers, h: jax.Array) -> jax.Array:
     for depth, (weights, bias) in enumerate(layers):
         h = (jnp.tanh(h) if depth else h) @ weights + bias
     return h
 
 
-def _loss(network: Any, p: Any) -> Any:
+def _loss(network: Network, p: jax.Array) -> jax.Array:
     encoder, decoder = network
     return optax.softmax_cross_entropy(_forward(decoder, _forward(encoder, jnp.sqrt(p))), p).mean()
 
 
-def _update(network: Any, moments: Any, p: Any, size: float) -> tuple[Any, Any, Any]:
+def _update(
+    network: Network, moments: optax.OptState, p: jax.Array, size: float
+) -> tuple[Network, optax.OptState, jax.Array]:
     loss, gradient = jax.value_and_grad(_loss)(network, p)
     direction, moments = _ADAM.update(gradient, moments)
     return jax.tree.map(lambda w, v: w - size * v, network, direction), moments, loss

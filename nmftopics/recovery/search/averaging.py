@@ -4,45 +4,49 @@ import numpy as np
 
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
-from ..persistence.checkpoint import Journal
+from ..persistence.checkpoints import Checkpoint
 from .moves import topic_counts
 from .search import Search
 
 FIRST_WINDOW = 60
 # Both are shares of the error that B is expected to have.
-STEADY = 0.15  # the drift of a chain that has arrived
-QUIET = 0.2  # noise that adds 2% to the error
+MAX_DRIFT = 0.15  # of a chain that is stationary
+MAX_NOISE = 0.2  # which adds 2% to the error
 
 
-def average(search: Search, journal: Journal) -> tuple[Average, bool]:
+def average(search: Search, checkpoint: Checkpoint) -> tuple[Average, bool]:
     """Return the mean of the last windows of sweeps, and whether it is steady and precise.
 
     Windows grow until it is, or until the sweeps allowed are spent. All that came before a window
     is forgotten if the chain has moved on since.
     """
-    stop = search.sweeps + allowance(search)
-    stop, size, window = journal.state.pop("average", (stop, FIRST_WINDOW, None))
+    stop = search.sweeps + sweep_limit(search)
+    stop, size, window = checkpoint.state.pop("average", (stop, FIRST_WINDOW, None))
     last = Average(**window) if window else search.mean(size)
     del window
     while True:
-        journal.note(search.state, average=(stop, size, vars(last)))
+        checkpoint.save(search.state, average=(stop, size, vars(last)))
         before = last  # frees the window before it, so that only two are ever held
         last = search.mean(min(size, stop - search.sweeps))
         error = expected_error(search.chain, last.B)
         moved, noisy = drift(before.B, last.B) / error, noise(before, last) / error
-        steady = moved < STEADY
-        done = steady and noisy < QUIET
+        steady = moved < MAX_DRIFT
+        done = steady and noisy < MAX_NOISE
         size = size * 3 // 2
         spent = stop - search.sweeps < size // 2
-        if spent and not search.fits and search.test() and search.fits:  # it was only slow
-            stop = search.sweeps + allowance(search)
+        only_slow = False
+        if spent and not search.fits:
+            search.test()
+            only_slow = search.fits
+        if only_slow:
+            stop = search.sweeps + sweep_limit(search)
         elif done or spent:
             return last.merge(before), done
         if steady:
             last.merge(before)
 
 
-def allowance(search: Search) -> int:
+def sweep_limit(search: Search) -> int:
     """Return the most sweeps to average.
 
     Topics that do not fit the corpus, or that a mixture prior leaves free, wander and

@@ -9,7 +9,7 @@ from ..priors import Tally
 
 DOCUMENTS_PER_GROUP = 200
 GROUPS = 16
-CONVINCING = 6  # a z-score; a poor start alone can give 3
+MIN_Z_SCORE = 6  # a poor start alone can give 3
 
 
 class Documents:
@@ -92,7 +92,7 @@ def mixture_gain(
 def wants_mixture(chain: Chain, rng: np.random.Generator) -> bool:
     """Tell whether a mixture of Dirichlets predicts the chain's documents clearly better."""
     M = chain.M[:, : len(chain.T)]
-    return mixture_gain(M, chain.corpus.lengths, chain.alphas[0], rng) > CONVINCING
+    return mixture_gain(M, chain.corpus.lengths, chain.alphas[0], rng) > MIN_Z_SCORE
 
 
 def adopt_mixture(chain: Chain, rng: np.random.Generator) -> None:

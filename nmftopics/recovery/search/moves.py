@@ -46,38 +46,38 @@ def drop(chain: Chain, count: int, gram: np.ndarray) -> tuple[np.ndarray, np.nda
     N, r = topic_counts(chain), len(chain.T)
     scaled = N / np.sqrt(N.sum(axis=1, keepdims=True) + 5) / np.maximum(chain.T, 1)
     by_terms, by_documents = scaled.T @ scaled, gram
-    sides, kept = [_Side(by_terms), _Side(by_documents)], np.arange(r)
+    fits, kept = [_Regression(by_terms), _Regression(by_documents)], np.arange(r)
     for _ in range(count):
         # Signed combinations give a lower bound, so few topics need the nonnegative one.
-        bounds = np.prod([side.least_left(kept) for side in sides], axis=0)
+        bounds = np.prod([fit.lower_bounds(kept) for fit in fits], axis=0)
         best = np.inf, 0, np.zeros(0)
         for k in np.argsort(bounds)[:20]:
             if bounds[k] < best[0]:
-                (b, alike), (c, together) = (side.left(kept, k) for side in sides)
+                (b, alike), (c, together) = (fit.residual(kept, k) for fit in fits)
                 # Its tokens go to the topics that it resembles, or to those that it comes with.
-                heirs = (
+                recipients = (
                     alike
                     if b * by_documents[kept[k], kept[k]] < c * by_terms[kept[k], kept[k]]
                     else together * np.delete(chain.T[kept], k)
                 )
-                best = min(best, (b * c, k, heirs), key=lambda option: option[0])
+                best = min(best, (b * c, k, recipients), key=lambda option: option[0])
         gone, kept = kept[best[1]], np.delete(kept, best[1])
-        heirs = np.flatnonzero(best[2])
-        N[:, kept[heirs]] += np.outer(N[:, gone], best[2][heirs] / best[2].sum())
+        recipients = np.flatnonzero(best[2])
+        N[:, kept[recipients]] += np.outer(N[:, gone], best[2][recipients] / best[2].sum())
     return N[:, kept], kept
 
 
-class _Side:
+class _Regression:
     """Regressions of one topic on the others, from their Gram matrix."""
 
     def __init__(self, gram: np.ndarray) -> None:
         self.gram = gram + np.diag(1e-9 * np.diag(gram) + 1e-12 * gram.max())
         self.root = np.linalg.cholesky(self.gram).T
 
-    def least_left(self, kept: np.ndarray) -> np.ndarray:
+    def lower_bounds(self, kept: np.ndarray) -> np.ndarray:
         return 1 / np.diag(np.linalg.inv(self.gram[np.ix_(kept, kept)]))
 
-    def left(self, kept: np.ndarray, k: int) -> tuple[float, np.ndarray]:
+    def residual(self, kept: np.ndarray, k: int) -> tuple[float, np.ndarray]:
         weights, residual = nnls(
             self.root[:, np.delete(kept, k)], self.root[:, kept[k]], maxiter=30 * len(kept)
         )

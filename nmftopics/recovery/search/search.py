@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from ...core.corpus import Corpus
 from ...core.runtime.random import key, stream
@@ -10,18 +11,19 @@ from ...core.runtime.threads import Workers, even_spans
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain
-from ..persistence.checkpoint import Journal
+from ..persistence.checkpoints import Checkpoint
 from ..priors import LARGEST, SMALLEST
 from ..spectral.start import cluster_counts
 from .mixture_prior import adopt_mixture, relearn_mixture, wants_mixture
 from .moves import document_gram, drop, split, topic_counts
 from .residuals import SUSPECT, Residual, residuals
-from .twins import borrowing, find_twins
+from .twins import find_twins, pseudo_counts
 
 MAX_TOPICS = 4096
 REPAIRS = 3
-EVEN = 5  # the heaviest topic over the lightest
-HOLD = 35  # sweeps under a small α
+MAX_SIZE_RATIO = 5  # of the heaviest topic to the lightest, for k-means to find them
+FIXED_ALPHA_SWEEPS = 35
+TWINS_STREAM = "loans"  # its name seeds it, so renaming it would change results
 SPARSE, MIXED, DIFFUSE = 0.4, 1.2, 3.0  # values of Σα
 
 
@@ -35,7 +37,7 @@ class Search:
     _relearn_mixture = staticmethod(relearn_mixture)
 
     def __init__(
-        self, corpus: Corpus, B: np.ndarray, seed: int, workers: Workers, bar: Any
+        self, corpus: Corpus, B: np.ndarray, seed: int, workers: Workers, bar: tqdm
     ) -> None:
         self.corpus, self.seed, self.workers, self.bar = corpus, seed, workers, bar
         self.sweeps = self.repairs = 0
@@ -52,7 +54,9 @@ class Search:
         }
 
     @classmethod
-    def resumed(cls, corpus: Corpus, state: dict[str, Any], workers: Workers, bar: Any) -> "Search":
+    def resumed(
+        cls, corpus: Corpus, state: dict[str, Any], workers: Workers, bar: tqdm
+    ) -> "Search":
         """Return the search that gave this `state`, taking its parts out."""
         self = cls.__new__(cls)
         self.corpus, self.workers, self.bar = corpus, workers, bar
@@ -77,16 +81,16 @@ class Search:
         """Return the one Dirichlet that best fits the documents."""
         return self.chain.document_tally().learn(self.chain.alphas.mean(axis=0), 50)
 
-    def run(self, sweeps: int, push: float = 1, mean: Average | None = None) -> None:
+    def run(self, sweeps: int, relaxation: float = 1, mean: Average | None = None) -> None:
         """Sweep, learning the priors, and add every other state to `mean`.
 
-        Σα moves `push` times as far as Minka's rule says: it creeps otherwise, because the topics
-        and α each wait for the other. At 0, α is fixed.
+        Σα moves `relaxation` times as far as Minka's rule says. At 1 it converges slowly, because
+        the topics and α each depend on the other. At 0, α is fixed.
         """
         chain, twins = self.chain, find_twins(self.chain) if mean else []
         every = 10 if mean else 5
         for span in even_spans(sweeps, every):
-            with borrowing(chain, twins, stream(self.seed, "loans", self.sweeps)):
+            with pseudo_counts(chain, twins, stream(self.seed, TWINS_STREAM, self.sweeps)):
                 for sweep in range(span.start, span.stop):
                     chain.sweep()
                     self.sweeps += 1
@@ -94,7 +98,7 @@ class Search:
                     if mean and sweep % 2:
                         mean.add(chain)
             if span.stop % every == 0:
-                self._learn(push)
+                self._learn(relaxation)
 
     def mean(self, sweeps: int) -> Average:
         """Return the mean over some more sweeps."""
@@ -102,7 +106,7 @@ class Search:
         self.run(sweeps, 2, mean)
         return mean
 
-    def settle(self, r: int) -> None:
+    def burn_in(self, r: int) -> None:
         """Grow to r topics, choose the prior on mixtures, and burn in."""
         self.run(15)
         while self.r < r:
@@ -111,17 +115,20 @@ class Search:
         strength = self.chain.alphas.sum()
         # Documents also look correlated while α is on its way to 0, or while topics are wrong.
         rng = stream(self.seed, "prior")
-        if strength > MIXED and self._wants_mixture(self.chain, rng) and self.test() and self.fits:
-            self._adopt_mixture(self.chain, rng)
-            return self.run(20)
-        if strength > DIFFUSE and self.test() and self.fits:
-            self._find_corners(r)
-        self.run(20, push=3)
+        correlated = strength > MIXED and self._wants_mixture(self.chain, rng)
+        if correlated or strength > DIFFUSE:
+            self.test()
+            if correlated and self.fits:
+                self._adopt_mixture(self.chain, rng)
+                return self.run(20)
+            if self.fits:
+                self._find_vertices(r)
+        self.run(20, relaxation=3)
 
-    def repair(self, journal: Journal, r: int, first: int = 0) -> None:
+    def repair(self, checkpoint: Checkpoint, r: int, first: int = 0) -> None:
         """Split suspect topics and drop the least needed, down to r, while that changes things."""
         for attempt in range(first, REPAIRS + 1):
-            journal.note(self.state, repair=attempt)
+            checkpoint.save(self.state, repair=attempt)
             tests, suspects, spare = self.test(), self.suspects(2 + r // 8), self.r > r
             if attempt >= (REPAIRS if self.fits else 1) or r == 1 or not (len(suspects) or spare):
                 return
@@ -175,35 +182,36 @@ class Search:
     def _document_gram(self) -> np.ndarray:
         return document_gram(self.chain)
 
-    def _find_corners(self, r: int) -> None:
+    def _find_vertices(self, r: int) -> None:
         """Pull the topics toward clusters of documents.
 
-        Without clear anchors, a fitted α leaves the corners of the simplex almost free. If topics
-        are about equally strong, k-means finds them. Otherwise a spell of sparse mixtures does.
+        Without clear anchors, a fitted α leaves the vertices of the simplex almost free. If topics
+        are about equally strong, k-means finds them. Otherwise a few sweeps
+        under a small, fixed α do.
         """
         T = self.chain.T
-        even = self.r - r <= r / 6 and T.max() < EVEN * T.min()
+        even = self.r - r <= r / 6 and T.max() < MAX_SIZE_RATIO * T.min()
         if even and (N := self._cluster_counts(np.argsort(-T)[:r])) is not None:
             self._scale_alpha(MIXED / self.chain.alphas.sum())
             self.move(N)
-            self.run(20, push=0)  # or α, which the poor start inflated, soon comes back
+            self.run(20, relaxation=0)  # or α, which the poor start inflated, soon comes back
         else:
             self._scale_alpha(SPARSE / self.chain.alphas.sum())
-            self.run(HOLD, push=0)
+            self.run(FIXED_ALPHA_SWEEPS, relaxation=0)
 
     def _cluster_counts(self, topics: np.ndarray) -> np.ndarray | None:
         N = topic_counts(self.chain)[:, topics]
         return cluster_counts(self.corpus, N / N.sum(axis=0), self.seed, self.workers)
 
-    def _learn(self, push: float) -> None:
+    def _learn(self, relaxation: float) -> None:
         chain = self.chain
         if len(chain.alphas) > 1:
             chain.learn(0, 4)
             self._relearn_mixture(chain, stream(self.seed, "groups", self.sweeps))
         else:
             before = chain.alphas.sum()
-            chain.learn(20 if push else 0, 4)
-            self._scale_alpha(np.clip(chain.alphas.sum() / before, 0.7, 1.4) ** (push - 1))
+            chain.learn(20 if relaxation else 0, 4)
+            self._scale_alpha(np.clip(chain.alphas.sum() / before, 0.7, 1.4) ** (relaxation - 1))
 
     def _scale_alpha(self, factor: float) -> None:
         chain = self.chain

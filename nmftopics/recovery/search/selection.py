@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from ...core.corpus import Corpus
 from ...core.runtime.threads import Workers
 from ...metrics.perplexity import completion
 from ..clustering.components import ranked_components
-from ..persistence.checkpoint import Journal
+from ..persistence.checkpoints import Checkpoint
 from ..spectral.cooccurrence import SIGNIFICANT, significant_directions
 from ..spectral.start import spectral_start
 from .moves import topic_counts
@@ -18,19 +18,24 @@ from .search import Search
 
 FEWEST_DOCUMENTS = 20
 MOST_TOKENS = 4_000_000
-WORTHWHILE = 0.003  # nats a token that each topic must gain where the model does not fit
-FADING = 3 * SIGNIFICANT  # a spectrum whose weakest z-score is below this has no clear end
-LADDER = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
+MIN_GAIN = 0.003  # nats a token that each topic must gain where the model does not fit
+WEAK_Z_SCORE = 3 * SIGNIFICANT  # a spectrum whose weakest z-score is below this has no clear end
+TEXT_CANDIDATES = (2, 3, 5, 7, 10, 14, 20, 30, 40, 60, 80, 120, 160, 240, 320)
 
 
 class Selection:
     """Scores numbers of topics on a fifth of the documents, held out."""
 
     def __init__(
-        self, corpus: Corpus, seed: int, workers: Workers, bar: Any, journal: Journal | None = None
+        self,
+        corpus: Corpus,
+        seed: int,
+        workers: Workers,
+        bar: tqdm,
+        checkpoint: Checkpoint | None = None,
     ) -> None:
         self.corpus, self.seed, self.workers, self.bar = corpus, seed, workers, bar
-        self._journal = journal or Journal()
+        self._checkpoint = checkpoint or Checkpoint()
         self.spectrum = np.zeros(0)
         self._logs: dict[int, np.ndarray] = {}
         self._tokens = 1
@@ -55,19 +60,19 @@ class Selection:
             for r in candidates:
                 self._once(f"score {r}", partial(self._try, r))
             return self._best()
-        # A long spectrum that slopes away, and does not end in a cliff, is that of text.
+        # A long spectrum that slopes away, and has no gap at its end, is that of text.
         sharp = found <= 160 or np.sum(self.spectrum > 2 * SIGNIFICANT) > 0.8 * found
         if sharp and self._once("walk", partial(self._explore, found)):
-            return max(self._best(self._jitter() / 2), found)
-        for r in LADDER[2 * (found > 20) :]:
+            return max(self._best(self._standard_error() / 2), found)
+        for r in TEXT_CANDIDATES[2 * (found > 20) :]:
             self._once(f"score {r}", partial(self._try, r))
-            if self._best(WORTHWHILE) <= r / 2:
+            if self._best(MIN_GAIN) <= r / 2:
                 break
-        return self._best(WORTHWHILE)
+        return self._best(MIN_GAIN)
 
     def _once(self, name: str, step: Callable[[], bool]) -> bool:
-        """Take a step that adds scores, unless the journal has them."""
-        fits, logs, self._tokens = self._journal.once(
+        """Take a step that adds scores, unless the checkpoint has them."""
+        fits, logs, self._tokens = self._checkpoint.once(
             name, lambda: (step(), list(self._logs.items()), self._tokens)
         )
         self._logs = dict(logs)
@@ -79,7 +84,7 @@ class Selection:
     def _explore(self, found: int) -> bool:
         """Score `found` topics and their neighbours; tell whether the model fits the corpus."""
         search = self._fit(found)
-        if search.fits and np.sort(self.spectrum)[::-1][:found].min(initial=np.inf) < FADING:
+        if search.fits and np.sort(self.spectrum)[::-1][:found].min(initial=np.inf) < WEAK_Z_SCORE:
             self._descend(self._fit(found + 2 + found // 3), found)
         elif search.fits or found < 10:
             self._walk(search, found)
@@ -112,7 +117,7 @@ class Selection:
     def _fit(self, r: int) -> Search:
         B = spectral_start(self._train, r, self.seed, self.workers, test=False)
         search = Search(self._train, B, self.seed, self.workers, self.bar)
-        search.settle(r)
+        search.burn_in(r)
         search.test()
         self._score(search)
         return search
@@ -125,18 +130,18 @@ class Selection:
         if search.r not in self._logs or logs.sum() > self._logs[search.r].sum():
             self._logs[search.r] = logs
 
-    def _jitter(self) -> float:
+    def _standard_error(self) -> float:
         """Return the usual standard error between neighbouring scores, in nats a token.
 
-        Surplus topics are nearly free, so without a price the luckiest of many scores would win.
+        Surplus topics are nearly free, so without a penalty the luckiest of many scores would win.
         """
         steps = np.diff([self._logs[r] for r in sorted(self._logs)], axis=0)
         errors = steps.std(axis=1) * np.sqrt(steps.shape[1]) / self._tokens
         return float(np.median(errors)) if len(errors) else 0
 
-    def _best(self, price: float = 0) -> int:
-        """Return the smallest r within one standard error of the best, after a price a topic."""
-        net = {r: logs - price * r * self._tokens / len(logs) for r, logs in self._logs.items()}
+    def _best(self, penalty: float = 0) -> int:
+        """Return the smallest r within one standard error of the best, less a penalty a topic."""
+        net = {r: logs - penalty * r * self._tokens / len(logs) for r, logs in self._logs.items()}
         best = max(net.values(), key=np.sum)
         return min(
             r

@@ -7,7 +7,7 @@ from .cooccurrence import AnyCooccurrence, Spectrum
 from .simplex import nearest_weights
 from .vertices import greedy
 
-HALF_TRUST = 50  # a term seen in this many documents counts as half as far out as it looks
+HALF_WEIGHT = 50  # a term seen in this many documents counts as half as far out as it looks
 
 
 def row_points(Q: AnyCooccurrence, top: Spectrum) -> np.ndarray:
@@ -15,9 +15,9 @@ def row_points(Q: AnyCooccurrence, top: Spectrum) -> np.ndarray:
     return top.vectors * top.values**0.5 / np.where(Q.p > 0, top.scale * Q.p, np.inf)[:, None]
 
 
-def trust_in(support: np.ndarray) -> np.ndarray:
+def anchor_weights(support: np.ndarray) -> np.ndarray:
     """Discount squared distances by `support`: a rare term is mostly noise, which looks extreme."""
-    return (1 + HALF_TRUST / np.maximum(support, 1e-3)) ** -2.0
+    return (1 + HALF_WEIGHT / np.maximum(support, 1e-3)) ** -2.0
 
 
 def low_rank_anchors(
@@ -25,7 +25,7 @@ def low_rank_anchors(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the anchors and each term's p(topic | term), from Q's leading eigenvectors."""
     points = row_points(Q, top)
-    anchors = greedy(points, len(top.values), trust_in(Q.support))
+    anchors = greedy(points, len(top.values), anchor_weights(Q.support))
     return anchors, nearest_weights(points, points[anchors], workers)
 
 

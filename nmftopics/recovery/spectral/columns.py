@@ -1,7 +1,5 @@
 """Separable NMF of any matrix: pick the columns that the others are mixtures of."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 from sklearn import preprocessing
@@ -9,31 +7,55 @@ from sklearn.utils import check_array
 
 from ...core import checks
 from ...core.counts import as_weights
+from ...core.types import Matrix
 from . import vertices
 
 
-def spa(M: Any, r: int, *, normalize: bool = False) -> np.ndarray:
+def spa(M: Matrix, r: int, *, normalize: bool = False) -> np.ndarray:
     """Return the positions of r columns of M, by the successive projection algorithm.
 
     Each is the column farthest from the span of those before it. If M = W H, where W has rank r
     and H ≥ 0 holds the identity and has column sums of at most 1, they are the columns of W.
 
-    M is dense or sparse; noise may have made a dense M negative in places. `normalize` scales
-    each column to unit L1 norm, which gives a nonnegative M such column sums.
+    Parameters
+    ----------
+    M : array or sparse matrix, d × n
+        Nonnegative, except that noise may have made a dense one negative in places.
+    r : int
+    normalize : bool, default False
+        First scale each column to unit L1 norm, which gives H column sums of 1.
+
+    Returns
+    -------
+    ndarray of r ints
+        The positions of the columns, in the order in which they were picked.
     """
     return vertices.spa(*_points(M, r, normalize))
 
 
-def snpa(M: Any, r: int, *, normalize: bool = False) -> np.ndarray:
+def snpa(M: Matrix, r: int, *, normalize: bool = False) -> np.ndarray:
     """Return the positions of r columns of M, by successive nonnegative projection.
 
     As `spa`, but each is the column farthest from the convex hull of the origin and those before
     it. This is slower, and W need not have rank r.
+
+    Parameters
+    ----------
+    M : array or sparse matrix, d × n
+        Nonnegative, except that noise may have made a dense one negative in places.
+    r : int
+    normalize : bool, default False
+        First scale each column to unit L1 norm, which gives H column sums of 1.
+
+    Returns
+    -------
+    ndarray of r ints
+        The positions of the columns, in the order in which they were picked.
     """
     return vertices.snpa(*_points(M, r, normalize))
 
 
-def _points(M: Any, r: int, normalize: bool) -> tuple[Any, int]:
+def _points(M: Matrix, r: int, normalize: bool) -> tuple[vertices.Points, int]:
     """Return M's columns as rows, scaled so that their squares cannot overflow."""
     if sparse.issparse(M):
         M = as_weights("M", M)

@@ -1,7 +1,6 @@
 """The unbiased co-occurrence matrix Q, as an operator, and its leading eigenvectors."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +12,7 @@ from ...core.runtime.jit import kernel
 from ...core.runtime.random import stream
 from ...core.runtime.simd import LANES, load, pad, padded, splat, store
 from ...core.runtime.threads import Workers, spans
+from ...core.types import Matrix
 
 RANK_TOLERANCE = 1e-5  # products are in float32
 SIGNIFICANT = 4  # a z-score
@@ -59,7 +59,7 @@ class Cooccurrence:
         product += sums[0][:, : V.shape[1]] / np.float32(self.tokens)
         return product
 
-    def rows(self, terms: Any) -> np.ndarray:
+    def rows(self, terms: slice | np.ndarray) -> np.ndarray:
         """Return some rows of Q."""
         left = (self.X[:, terms].T * self.weights).tocsr()
         block = (left @ self.X).toarray()
@@ -76,7 +76,7 @@ class Cooccurrence:
 class GivenCooccurrence:
     """A Q that is given whole, and taken to be free of noise."""
 
-    def __init__(self, Q: Any) -> None:
+    def __init__(self, Q: Matrix) -> None:
         Q = checks.floats("Q", Q)
         if (
             Q.ndim != 2
@@ -93,7 +93,7 @@ class GivenCooccurrence:
     def __matmul__(self, V: np.ndarray) -> np.ndarray:
         return self._Q @ V
 
-    def rows(self, terms: Any) -> np.ndarray:
+    def rows(self, terms: slice | np.ndarray) -> np.ndarray:
         """Return some rows of Q."""
         return self._Q[terms].copy()
 

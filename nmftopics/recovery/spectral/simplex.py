@@ -1,7 +1,5 @@
 """Express points as convex combinations of vertices."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -13,7 +11,9 @@ from ...core.runtime.threads import Workers, even_spans
 GAP = 1e-4  # nats by which a KL placement may miss the optimum
 
 
-def nearest_weights(points: Any, vertices: np.ndarray, workers: Workers) -> np.ndarray:
+def nearest_weights(
+    points: np.ndarray | sparse.csr_array, vertices: np.ndarray, workers: Workers
+) -> np.ndarray:
     """Return, for each row of `points`, the y on the simplex that minimises ‖point - y S‖."""
     centre = vertices.mean(axis=0)
     S = vertices - centre
@@ -70,7 +70,7 @@ class LikeliestWeights:
         self._columns[self._columns < 1e-12] = 0  # subnormal products would be slow
         self._covered = vertices.max(axis=0) > 0  # where every vertex is 0, no choice of y matters
 
-    def __call__(self, rows: Any, start: np.ndarray) -> np.ndarray:
+    def __call__(self, rows: np.ndarray | sparse.csr_array, start: np.ndarray) -> np.ndarray:
         """Return the weights of each row, dense or sparse. An optimal `start` is kept as it is."""
         rows = sparse.csr_array(rows)
         q = rows.data * self._covered[rows.indices]
@@ -122,8 +122,8 @@ def _squarem(
                 bends += gain[k] ** 2
             length = min(max(np.sqrt(steps / bends), 1), 30)
             for k in range(r):
-                leap = y[k] + 2 * length * (first[k] - y[k]) + length**2 * gain[k]
-                y[k] = max(leap, 0.01 * first[k])
+                beyond = y[k] + 2 * length * (first[k] - y[k]) + length**2 * gain[k]
+                y[k] = max(beyond, 0.01 * first[k])
     return moved
 
 

@@ -10,7 +10,7 @@ from .anchors import by_bayes, low_rank_anchors
 from .cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum
 
 MOST_DIRECTIONS = 320  # further topics come cheaper by splitting
-CLEAR, CLIFF = 1.5, 2  # ratios of eigenvalues
+CLEAR, GAP = 1.5, 2  # ratios of eigenvalues
 
 
 def spectral_start(
@@ -36,12 +36,13 @@ def with_spares(
 ) -> np.ndarray:
     """Return k topics and a spare one for each doubtful direction, up to k / 3.
 
-    Noise may have pushed a weak topic's direction out of the first k. But if the spectrum falls
-    off a cliff into noise, the missing topics hide inside the clear ones: only those are returned.
+    Noise may have pushed a weak topic's direction out of the first k. But if a spectral gap
+    parts the clear directions from noise, the missing topics hide inside the clear ones, and only
+    those are returned.
     """
     if doubtful:
         clear = int(np.sum(top.values > CLEAR * top.values[k]))
-        if clear >= k / 2 and top.values[clear - 1] > CLIFF * top.values[clear]:
+        if clear >= k / 2 and top.values[clear - 1] > GAP * top.values[clear]:
             k, doubtful = clear, 0
     spare = min(doubtful, k // 3)
     weights = low_rank_anchors(Q, top.top(min(k + spare, top.rank)), workers)[1]

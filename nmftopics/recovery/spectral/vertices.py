@@ -1,6 +1,6 @@
 """Find the rows of a matrix that are the vertices of the simplex that holds the rest."""
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,19 +10,20 @@ from sklearn.utils.extmath import row_norms
 from ...core.runtime.threads import Workers, even_spans
 from .simplex import nearest_weights
 
+Points: TypeAlias = np.ndarray | sparse.sparray  # one in each row
 ROUNDING = 1e-14  # a squared distance below this share of a row's squared length is 0
 
 
-def spa(points: Any, r: int, trust: np.ndarray | float = 1) -> np.ndarray:
+def spa(points: Points, r: int, discount: np.ndarray | float = 1) -> np.ndarray:
     """Successive projection: take the row farthest from the span of those taken, r times.
 
-    Each row's squared distance is multiplied by its `trust`.
+    Each row's squared distance is multiplied by its `discount`.
     """
     distances = row_norms(points, squared=True)
     floor = ROUNDING * distances
     basis, chosen = np.zeros((r, points.shape[1])), np.zeros(r, np.int64)
     for k in range(r):
-        scores = np.where(distances > floor, distances * trust, 0)
+        scores = np.where(distances > floor, distances * discount, 0)
         chosen[k] = scores.argmax()
         if scores[chosen[k]] == 0:
             raise ValueError(f"r={r} is more than these data support: they have rank {k}")
@@ -32,7 +33,9 @@ def spa(points: Any, r: int, trust: np.ndarray | float = 1) -> np.ndarray:
     return chosen
 
 
-def clean_up(points: np.ndarray, chosen: np.ndarray, trust: np.ndarray | float = 1) -> np.ndarray:
+def clean_up(
+    points: np.ndarray, chosen: np.ndarray, discount: np.ndarray | float = 1
+) -> np.ndarray:
     """Replace each chosen row in turn by the row farthest from the span of the others."""
     chosen = chosen.copy()
     basis = np.linalg.qr(points[chosen].T)[0].T
@@ -43,7 +46,7 @@ def clean_up(points: np.ndarray, chosen: np.ndarray, trust: np.ndarray | float =
         spare /= np.linalg.norm(spare)
         direction = spare @ basis
         distances += (points @ direction) ** 2
-        scores = distances * trust
+        scores = distances * discount
         scores[np.delete(chosen, k)] = -np.inf
         chosen[k] = scores.argmax()
         basis -= np.outer(spare, direction)
@@ -53,19 +56,19 @@ def clean_up(points: np.ndarray, chosen: np.ndarray, trust: np.ndarray | float =
     return chosen
 
 
-def greedy(points: np.ndarray, r: int, trust: np.ndarray | float = 1) -> np.ndarray:
+def greedy(points: np.ndarray, r: int, discount: np.ndarray | float = 1) -> np.ndarray:
     """Arora et al.'s FastAnchorWords: `spa`, then `clean_up`."""
-    return clean_up(points, spa(points, r, trust), trust)
+    return clean_up(points, spa(points, r, discount), discount)
 
 
-def snpa(points: Any, r: int, trust: np.ndarray | float = 1) -> np.ndarray:
+def snpa(points: Points, r: int, discount: np.ndarray | float = 1) -> np.ndarray:
     """As `spa`, but measure to the convex hull of the origin and the rows taken.
 
     The hull only grows, so an old distance bounds the new one, and few rows are measured again.
     """
     lengths = row_norms(points, squared=True)
-    trust = np.broadcast_to(trust, lengths.shape)
-    bounds, floor = lengths * trust, ROUNDING * lengths * trust
+    discount = np.broadcast_to(discount, lengths.shape)
+    bounds, floor = lengths * discount, ROUNDING * lengths * discount
     hull, chosen = np.zeros((r + 1, points.shape[1])), np.zeros(r, np.int64)
     for k in range(r):
         S, farthest = hull[: k + 1], 0.0
@@ -78,10 +81,10 @@ def snpa(points: Any, r: int, trust: np.ndarray | float = 1) -> np.ndarray:
             block = points[rows]
             y = nearest_weights(block, S, Workers())
             quick = lengths[rows] + np.einsum("ij,ij->i", y, y @ (S @ S.T) - 2 * (block @ S.T))
-            bounds[rows] = np.minimum(bounds[rows], quick * trust[rows])
+            bounds[rows] = np.minimum(bounds[rows], quick * discount[rows])
             for i in rows[np.argsort(-bounds[rows], kind="stable")]:
                 if bounds[i] > max(farthest, floor[i]):
-                    bounds[i] = trust[i] * _distance_to_hull(_row(points, i), S)
+                    bounds[i] = discount[i] * _distance_to_hull(_row(points, i), S)
                     if bounds[i] > max(farthest, floor[i]):
                         chosen[k], farthest = i, bounds[i]
         if farthest == 0:
@@ -104,8 +107,8 @@ def _distance_to_hull(point: np.ndarray, S: np.ndarray) -> float:
     return float(np.sum((u @ edges) ** 2) / u.sum() ** 2)
 
 
-def _row(points: Any, i: int) -> np.ndarray:
-    return points[[i]].toarray()[0] if sparse.issparse(points) else points[i]
+def _row(points: Points, i: int) -> np.ndarray:
+    return points[i] if isinstance(points, np.ndarray) else points[[i]].toarray()[0]
 
 
 def _outside(point: np.ndarray, basis: np.ndarray) -> np.ndarray:

@@ -43,16 +43,18 @@ def test_slightly_mixed_documents_are_not_taken_for_pure():
     assert fit(nt.generate("lda", alpha_sum=0.1, seed=3, **SMALL)).prior_ == "dirichlet"
 
 
-@pytest.mark.parametrize("family", ["idealized", "lda"])
-def test_a_merged_and_a_split_topic_are_repaired(family):
-    data = nt.generate(family, seed=3, **SMALL)
+@pytest.mark.parametrize(("family", "more"), [("idealized", {}), ("lda", {"alpha": 0.01})])
+def test_a_merged_and_a_split_topic_are_repaired(family, more, monkeypatch):
+    data = nt.generate(family, seed=3, **SMALL, **more)
     halves = data.B[:, [2, 2]] * np.eye(2)[np.arange(400) % 2]
     start = np.column_stack(
         [data.B[:, :2].mean(axis=1), halves / halves.sum(axis=0), data.B[:, 3:]]
     )
     model = fit(data, init=start)
     assert nt.recovery_error(data.B, model.B_).B_l1_worst < 0.2
-    assert model.n_repairs_ > 0 or family == "lda"
+    assert model.n_repairs_ == 1
+    monkeypatch.setattr("nmftopics.recovery.search.search.REPAIRS", 0)
+    assert nt.recovery_error(data.B, fit(data, init=start).B_).B_l1_worst > 1
 
 
 def test_bars_are_found_despite_their_rank():

@@ -6,7 +6,7 @@ from scipy.stats import dirichlet_multinomial, multinomial
 import nmftopics as nt
 from nmftopics.core.runtime.threads import Workers
 from nmftopics.recovery.gibbs.start import start_chain
-from nmftopics.recovery.search.twins import borrowing, evidence, find_twins, shares
+from nmftopics.recovery.search.twins import evidence, find_twins, pseudo_counts, trial_weights
 
 SIZE = {"d": 400, "r": 6, "n": 2000, "m": 80, "keep_topics": True}
 
@@ -27,8 +27,8 @@ def test_evidence_is_the_dirichlet_multinomial():
 
 
 @given(st.floats(1e-6, 1e6), st.integers(0, 10**9))
-def test_shares_run_from_none_to_all(beta, tokens):
-    w = shares(np.array([beta]), tokens)
+def test_weights_run_from_none_to_all(beta, tokens):
+    w = trial_weights(np.array([beta]), tokens)
     assert w[0] == 0 < w[1]
     assert w[-1] == 1
     assert np.all(np.diff(w) >= 0)
@@ -40,10 +40,10 @@ def test_only_near_duplicates_are_twins():
     assert find_twins(chain_at_truth(nt.generate("benchmark_lda", seed=0, **SIZE))) == []
 
 
-def test_loans_are_paid_back():
+def test_pseudo_counts_are_taken_back():
     data = nt.generate("hard_duplicates", duplicates=1, seed=0, **SIZE)
     chain, tokens = chain_at_truth(data), data.corpus.lengths.sum()
-    with borrowing(chain, [(0, 5), (5, 0)], np.random.default_rng(0)):
+    with pseudo_counts(chain, [(0, 5), (5, 0)], np.random.default_rng(0)):
         chain.sweep()
         assert chain.T.sum() > tokens
     z = chain.layout.assignments(chain.workers)

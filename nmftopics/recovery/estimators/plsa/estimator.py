@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ....core.runtime.progress import progress
 from ....core.runtime.random import resolve_seed, stream
 from ....core.runtime.simd import LANES, pad
 from ....core.runtime.threads import Workers
+from ....core.types import Seed, Start
 from ....core.weighted import Weighted
 from ...base import TopicEstimator, check_outputs_fit
 from ...gibbs.start import checked_start
@@ -20,7 +20,7 @@ from ...spectral.start import spectral_start
 from .steps import EM, FLOOR, LeastSquares
 
 WINDOW = 10  # iterations over which `tol` measures the gain
-BLUR = 0.1  # the share of a spectral topic that is random, since EM is slow to leave a zero
+RANDOM_SHARE = 0.1  # the share of a spectral topic that is random, since EM is slow to leave a zero
 Iterates = Iterator[tuple[float, np.ndarray]]
 
 
@@ -31,25 +31,26 @@ class PLSA(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-        r.
-    method : "accelerated", "em" or "least_squares"
+    n_components : int, default 10
+        The number of topics r.
+    method : "accelerated", "em" or "least_squares", default "accelerated"
         "em" is plain EM, and "accelerated" extrapolates it. "least_squares" minimises ‖A - BC‖²
         instead, under the same constraints.
-    tempering : float from 0.1 to 1
+    tempering : float from 0.1 to 1, default 1.0
         Hofmann's β: a token's topic has probability ∝ (B[i, k] C[k, j])^β. Below 1 it overfits
         less, and the likelihood becomes Σ X ln Σ_k (B[i, k] C[k, j])^β / β.
-    init : "spectral", "random" or a B
-    max_iter : int
-    tol : float or None
+    init : "spectral", "random" or a B, default "spectral"
+    max_iter : int, default 1000
+    tol : float or None, default 0.0001
         Stop when 10 iterations gain at most this share of all that was gained. None runs them all.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
     alpha_ : ndarray
         The prior for `transform`, which matches the mean and the spread of `C_`.
     log_likelihood_, squared_error_ : ndarray
@@ -57,6 +58,18 @@ class PLSA(TopicEstimator):
     n_iter_ : int
     converged_ : bool
         Whether `tol` ended the fit.
+
+    References
+    ----------
+    .. [1] Hofmann (1999). Probabilistic latent semantic indexing. SIGIR.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("lda", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.PLSA(4, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     takes_fractions = True
@@ -67,10 +80,10 @@ class PLSA(TopicEstimator):
         *,
         method: str = "accelerated",
         tempering: float = 1.0,
-        init: Any = "spectral",
+        init: Start = "spectral",
         max_iter: int = 1000,
         tol: float | None = 1e-4,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -131,7 +144,7 @@ class PLSA(TopicEstimator):
                 corpus = Corpus(X.ceil())
             topics = spectral_start(corpus, r, seed, workers, test=False)
             found = B[:, : topics.shape[1]]
-            found += (1 - BLUR) * (topics - found)
+            found += (1 - RANDOM_SHARE) * (topics - found)
         return B
 
 
@@ -144,12 +157,12 @@ def plain(step: Callable[[np.ndarray], tuple[float, np.ndarray]], F: np.ndarray)
 
 
 def accelerated(step: EM, F: np.ndarray) -> Iterates:
-    """As `plain`, with Nesterov's momentum. A leap that loses gives way to the plain step."""
+    """As `plain`, with Nesterov's momentum wherever that does not lower the objective."""
     value, new = step(F)
     old, run = new, 0
     while True:
         yield value, F
-        F = step.leap(old, new, min(run / (run + 3), 0.95))
+        F = step.extrapolate(old, new, min(run / (run + 3), 0.95))
         reached, after = step(F)
         run += 1
         if not reached >= value:

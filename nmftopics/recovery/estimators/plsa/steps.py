@@ -41,7 +41,7 @@ class EM:
         normalise_columns(new[:d], self.r)
         return value * self.unit / self.beta, new
 
-    def leap(self, old: np.ndarray, new: np.ndarray, momentum: float) -> np.ndarray:
+    def extrapolate(self, old: np.ndarray, new: np.ndarray, momentum: float) -> np.ndarray:
         """Return the factors past `new`, on the line from `old` in logarithms."""
         F = padded(*new.shape)
         _extrapolate(old.ravel(), new.ravel(), np.float32(momentum), F.ravel())

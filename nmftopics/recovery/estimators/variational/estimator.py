@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ....core import checks
@@ -11,16 +12,17 @@ from ....core.fold_in import unit_rows
 from ....core.runtime.progress import progress
 from ....core.runtime.random import resolve_seed, stream
 from ....core.runtime.threads import Workers, spans
+from ....core.types import Documents, Prior, Seed, Start
 from ...base import TopicEstimator, check_outputs_fit
 from ...gibbs.start import checked_start
-from ...priors import LARGEST, SMALLEST
+from ...priors import LARGEST, SMALLEST, checked_prior
 from ...spectral.start import spectral_start
 from .mean_field import e_step, minka_step, raise_evidence, term_weights
 
 BLEND = 0.05  # the corpus mean's share of a starting topic, since a zero would stay for good
 # exp ψ(λ) is near λ - 1/2, and near 0 below that, which shuts a rare term out of a topic before the
 # topics have settled. Adding the half back keeps it open.
-OPENING = 0.5
+DIGAMMA_OFFSET = 0.5
 WARM_UP = 8  # open passes before the bound is climbed
 ONLINE_ROUNDS = 3  # of the start's eigensolver: one call's documents are too noisy to repay more
 BETA_EVERY = 8  # online steps between updates of β, which read every term and not just a batch's
@@ -31,30 +33,32 @@ class VariationalLDA(TopicEstimator):
 
     Parameters
     ----------
-    n_components : int
-    alpha : "auto", number or vector
+    n_components : int, default 10
+        The number of topics, r.
+    alpha : "auto", number or vector, default "auto"
         The Dirichlet prior on mixtures. "auto" learns each of its r entries.
-    beta : "auto" or number
+    beta : "auto" or number, default "auto"
         Each entry of the Dirichlet prior on topics. "auto" learns that one number.
-    init : "spectral", "random" or B
-    max_iter : int
+    init : "spectral", "random" or B, default "spectral"
+    max_iter : int, default 200
         The most passes of `fit` over the corpus, after its warm-up.
-    tol : float
+    tol : float, default 0.0003
         `fit` stops when a pass raises the bound by no more than this, a token.
-    batch_size : int
+    batch_size : int, default 256
         The most documents in one step of `partial_fit`.
-    learning_offset, learning_decay : float
+    learning_offset, learning_decay : float, default 2.0 and 0.6
         Step t of `partial_fit` has the weight (t + offset)^-decay, with decay from 0.5 to 1.
-    total_samples : int or None
+    total_samples : int or None, default None
         The number of documents that `partial_fit` takes its batches to be drawn from. None is
         the number seen so far; set it if documents come more than once.
-    random_state : int or None
-    n_jobs : int or None
+    random_state : int or None, default None
+        The seed. None draws a fresh one.
+    n_jobs : int or None, default -1
         Threads; -1 is every core. Results do not depend on it.
 
     Attributes
     ----------
-    B_, C_ : ndarray
+    B_, C_ : ndarray, d × r and r × n
         The variational posterior's means. C_ is for the documents of the last call.
     alpha_ : ndarray
     beta_ : float
@@ -66,6 +70,19 @@ class VariationalLDA(TopicEstimator):
         Whether `tol` stopped `fit`.
     n_iter_, n_documents_ : int
         Passes or steps so far, and the documents that `topic_counts_` stands for.
+
+    References
+    ----------
+    .. [1] Blei, Ng and Jordan (2003). Latent Dirichlet allocation. JMLR 3.
+    .. [2] Hoffman, Blei, Wang and Paisley (2013). Stochastic variational inference. JMLR 14.
+
+    Examples
+    --------
+    >>> import nmftopics as nt
+    >>> data = nt.generate("lda", d=200, r=4, n=500, m=60, seed=0)
+    >>> model = nt.VariationalLDA(4, random_state=0).fit(data.corpus)
+    >>> nt.recovery_error(data.B, model.B_).B_l1 < 0.2
+    True
     """
 
     topic_counts_: np.ndarray
@@ -77,16 +94,16 @@ class VariationalLDA(TopicEstimator):
         self,
         n_components: int = 10,
         *,
-        alpha: Any = "auto",
-        beta: Any = "auto",
-        init: Any = "spectral",
+        alpha: Prior = "auto",
+        beta: Prior = "auto",
+        init: Start = "spectral",
         max_iter: int = 200,
         tol: float = 3e-4,
         batch_size: int = 256,
         learning_offset: float = 2.0,
         learning_decay: float = 0.6,
         total_samples: int | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
         n_jobs: int | None = -1,
     ) -> None:
         self.n_components = n_components
@@ -102,11 +119,21 @@ class VariationalLDA(TopicEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def partial_fit(self, X: Any, y: Any = None) -> Self:
+    def partial_fit(self, X: Documents, y: object = None) -> Self:
         """Take online steps through X, in order, going on from any earlier fit.
 
         The first call sets the terms and finds the start, so give it a fair sample. Later ones
         also take strings, and match terms by word.
+
+        Parameters
+        ----------
+        X : Corpus or counts, n × d
+        y : ignored
+
+        Returns
+        -------
+        self
+            The updated model.
         """
         if not hasattr(self, "topic_counts_"):
             return self._fit_by(self._begin_online, X)
@@ -131,7 +158,7 @@ class VariationalLDA(TopicEstimator):
             soft = e_step(corpus.counts, unit_rows(B + 1e-9 / len(B)), alpha, workers)
             del B
             for _ in range(WARM_UP):
-                W = term_weights(soft.N, beta.item() + OPENING, workers)
+                W = term_weights(soft.N, beta.item() + DIGAMMA_OFFSET, workers)
                 soft = e_step(corpus.counts, W, alpha, workers)
                 bar.update()
             while True:
@@ -172,7 +199,7 @@ class VariationalLDA(TopicEstimator):
         decay = checks.number("learning_decay", self.learning_decay, 0.5, 1)
         given = self.total_samples
         documents = seen + n if given is None else checks.whole("total_samples", given)
-        opening = OPENING * isinstance(self.beta, str)
+        offset_in_beta = DIGAMMA_OFFSET * isinstance(self.beta, str)
         # A copy, so that an interrupted call leaves the model as it was.
         N, M = N * (documents / (seen or n)), np.zeros((n, len(alpha)))
         with progress("VariationalLDA", n, "doc") as bar:
@@ -185,7 +212,7 @@ class VariationalLDA(TopicEstimator):
                 step += 1
                 weight = (step + offset) ** -decay
                 terms = np.flatnonzero(np.bincount(batch.indices))
-                W = term_weights(N, beta.item() + opening, workers, terms)
+                W = term_weights(N, beta.item() + offset_in_beta, workers, terms)
                 soft = e_step(batch[:, terms], W, alpha, workers)
                 M[rows] = soft.M
                 N *= 1 - weight
@@ -217,14 +244,11 @@ class VariationalLDA(TopicEstimator):
         rest = mean * stream(seed, "start").exponential(size=(len(B), r - B.shape[1]))
         return (1 - BLEND) * np.hstack([B, rest / rest.sum(axis=0)]) + BLEND * mean, *priors
 
-    def _priors(self, r: int, alpha: Any, beta: float) -> tuple[np.ndarray, np.ndarray]:
+    def _priors(self, r: int, alpha: ArrayLike, beta: float) -> tuple[np.ndarray, np.ndarray]:
         """Return the settings' α and β, with these values for "auto"."""
-        alpha = alpha if checks.is_auto("alpha", self.alpha) else self.alpha
-        beta = beta if checks.is_auto("beta", self.beta) else self.beta
-        return (
-            checks.vector("alpha", alpha, r, SMALLEST, LARGEST),
-            np.array([checks.number("beta", beta, SMALLEST, LARGEST)]),
-        )
+        if not checks.is_auto("beta", self.beta):
+            beta = checks.number("beta", self.beta, SMALLEST, LARGEST)
+        return checked_prior("alpha", self.alpha, r, alpha), np.array([beta])
 
     def _read_out(self, N: np.ndarray, M: np.ndarray, alpha: np.ndarray, beta: np.ndarray) -> None:
         self.topic_counts_, self.alpha_, self.beta_ = N, alpha, beta.item()
