@@ -19,18 +19,6 @@ SEEDS = range(5)
 SIZES = {"d": 100, "r": 4, "n": 500, "m": 40}
 CHANGES = {"dominant": {"d": 60, "n": 300, "m": 200}, "bars": {"d": 9, "r": 6, "m": 60}}
 
-ANCHORED = ["idealized", "pure", "separable", "anchored", "lda", "correlated", "dominant"]
-SOLVES = {
-    "topic_model": list(FAMILIES),
-    "gibbs": list(FAMILIES),
-    "block_clustering": ["idealized", "pure"],
-    "anchor_words": ANCHORED,
-    "topic_score": ANCHORED,
-    "variational": ANCHORED,
-    "plsa": ANCHORED,
-    "tsvd": ["idealized", "separable", "dominant"],  # shared terms need long documents
-}
-
 # Other rounding can send a sampler down another path, just as another random_state would. So a
 # band covers the errors under several of those, and a margin.
 RESTARTS, DEVIATIONS, SHARE, FLOOR = 8, 3, 0.03, 5e-4
@@ -65,14 +53,23 @@ def recorded():
     return json.loads(RECORD.read_text("utf-8"))
 
 
-def record(methods):
-    bands = {case: kept for case, kept in recorded().items() if case in CASES}
-    for case in CASES:
-        method, family = case.split("/")
-        if method in methods:
+def families_of(method):
+    return [case.split("/")[1] for case in recorded() if case.startswith(f"{method}/")]
+
+
+def record(names):
+    """Record each "method/family". A bare method stands for its present families, or for all."""
+    bands = recorded()
+    for name in names:
+        method, *families = name.split("/")
+        checks.choice("method", method, METHODS)
+        for family in families or families_of(method) or FAMILIES:
+            case = f"{method}/{family}"
             runs = [errors(method, family, restart) for restart in range(RESTARTS)]
-            bands[case] = {measure: band([run[measure] for run in runs]) for measure in runs[0]}
-            print(case, bands[case], flush=True)
+            found = {measure: band([run[measure] for run in runs]) for measure in runs[0]}
+            print(case, found, flush=True)
+            if case in bands or found["B_l1"][1] < SOLVED:  # so a lost family fails the tests
+                bands[case] = found
     lines = ",\n".join(f'  "{case}": {json.dumps(bands[case])}' for case in sorted(bands))
     with output(RECORD) as file:
         file.write(f"{{\n{lines}\n}}\n".encode())
@@ -85,19 +82,15 @@ def lose_tokens(corpus):
     return nt.Corpus(X)
 
 
-CASES = [f"{method}/{family}" for method in METHODS for family in SOLVES.get(method, ())]
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_has_bands_that_mean_success(method):
-    assert SOLVES.get(method), f"list in SOLVES the families that {method} should solve"
-    for family in SOLVES[method]:
-        bands = recorded().get(f"{method}/{family}")
-        assert bands, f"no band on {family}; run: make bands ARGS={method}"
-        assert bands["B_l1"][1] < SOLVED, f"the band on {family} records a failure"
+    assert families_of(method), f"no bands; run: make bands ARGS={method}"
+    for family in families_of(method):
+        high = recorded()[f"{method}/{family}"]["B_l1"][1]
+        assert high < SOLVED, f"the band on {family} records a failure"
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", recorded())
 def test_errors_stay_in_their_bands(case):
     for measure, value in errors(*case.split("/")).items():
         low, high = recorded()[case][measure]
@@ -110,9 +103,9 @@ def test_a_slightly_degraded_method_leaves_a_band(method):
     assert any(
         errors(method, family, degrade=lose_tokens)["B_l1"]
         > recorded()[f"{method}/{family}"]["B_l1"][1]
-        for family in SOLVES[method]
+        for family in families_of(method)
     )
 
 
 if __name__ == "__main__":
-    record([checks.choice("method", name, SOLVES) for name in sys.argv[1:] or METHODS])
+    record(sys.argv[1:] or METHODS)
