@@ -16,10 +16,9 @@ from .core import checks
 from .core.corpus import Corpus
 from .io.files import damaged
 from .io.formats.delimited import text_records
-from .io.options import Options
 from .io.read import read_corpus, read_texts
-from .io.stored import Texts
 from .io.tables.texts import Columns, as_documents, pick_columns
+from .io.types import Options, Texts
 
 __all__ = ["NAMES", "available", "credit", "load", "queries"]
 
@@ -67,7 +66,7 @@ def _bbc(path: Path) -> Texts:
     table = _columns(path, text=1, split=2, label=3)
     for number, split in zip(table.lines, table.cells["split"], strict=True):
         if split not in ("train", "val", "test"):
-            raise damaged(path, number, split + "\n", "expected train, val or test in column 2")
+            raise damaged(path, number, split, "expected train, val or test in column 2")
     return as_documents(path, table)
 
 
@@ -75,7 +74,7 @@ def _numbered(path: Path) -> Texts:
     table = _columns(path, id=1, text=2)
     for number, name in zip(table.lines, table.cells["id"], strict=True):
         if not name.isdecimal():
-            raise damaged(path, number, name + "\n", "expected a whole number as the id")
+            raise damaged(path, number, name, "expected a whole number as the id")
     return as_documents(path, table)
 
 

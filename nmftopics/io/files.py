@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any
+from typing import IO, TypeVar
+
+Value = TypeVar("Value")
 
 
 def plain_name(path: Path) -> str:
@@ -61,6 +63,15 @@ def open_binary(path: Path, what: str) -> Iterator[IO[bytes] | gzip.GzipFile]:
             raise ValueError(f"{path} is damaged, or is not {what}: {error}") from None
 
 
+@contextmanager
+def errors_in(where: object) -> Iterator[None]:
+    """Put a file's name before the message of any ValueError that the block raises."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None
+
+
 def library(name: str, extra: str, path: Path) -> ModuleType:
     """Import the optional library that reads a file, or name the extra that installs it."""
     try:
@@ -93,7 +104,7 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def composed(value: Any) -> Any:
+def composed(value: Value) -> Value | str:
     """Return a string in NFC, as tokens are, so that names which look alike match."""
     return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
@@ -106,14 +117,14 @@ def composed_words(words: list[str]) -> list[str]:
     return normal if len(set(normal)) == len(words) else words
 
 
-def option(name: str, *values: Any) -> str:
+def option(name: str, *values: object) -> str:
     """Spell an option for Python and for the command line: `rows='terms' / --rows terms`."""
     flag = f"--{name.replace('_', '-')}"
     spelt = [f"{name}={value!r} / {flag} {value}" for value in values]
     return " or ".join(spelt) or f"{name}= / {flag}"
 
 
-def _undecodable(where: str, encoding: str | None, cause: Any) -> ValueError:
+def _undecodable(where: str, encoding: str | None, cause: object) -> ValueError:
     return ValueError(
         f"{where} is not {encoding or 'UTF-8'} text ({getattr(cause, 'reason', cause)}); save it "
         f"as UTF-8, or name its encoding with {option('encoding')}, such as cp1252 or utf-16"
@@ -126,7 +137,7 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(shown[:20]) + ", …" * (len(shown) > 20)
 
 
-def damaged(path: Path, number: int, line: str, cause: str) -> ValueError:
-    """Return the error for a bad line, counted from 1."""
-    found = repr(line.strip()[:60]) if line else "the end of the file"
+def damaged(path: Path, number: int, line: str | None, cause: str) -> ValueError:
+    """Return the error for a bad line, counted from 1. None stands for a missing line."""
+    found = "the end of the file" if line is None else repr(line.strip()[:60])
     return ValueError(f"{path}, line {number}: {cause}; found {found}")

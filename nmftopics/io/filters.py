@@ -1,6 +1,7 @@
 """Stop words and frequency limits for a corpus that is already counted."""
 
 import re
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,19 +11,22 @@ import numpy as np
 from ..core.corpus import Corpus
 from ..core.readonly import read_only
 from ..core.text.vocabulary import Asked, commonest
+from ..core.types import File
 from .files import option, read_text
 
 _COMMENT = re.compile(r"(^|\s)(#(\s|$)|\|).*")  # Snowball's lists use a bar
 _LONGEST_PHRASE = 3
 
 
-def stop_words_of(value: Any) -> Any:
+def stop_words_of(value: Iterable[str] | File | None) -> Iterable[str] | None:
     """Return the entries of a file, or `value` itself if it names no file.
 
     Line ends, commas, semicolons and tabs separate entries. So do spaces, in a file of one line
     or with an entry too long to be a phrase.
     """
-    if not (isinstance(value, PathLike) or (isinstance(value, str) and not value.isalpha())):
+    if not isinstance(value, str | PathLike):
+        return value
+    if isinstance(value, str) and value.isalpha():  # a language, "auto" or "none"
         return value
     lines = (_COMMENT.sub("", line) for line in read_text(Path(value).expanduser()).split("\n"))
     entries = [cell.strip().strip('"') for line in lines for cell in re.split("[,;\t]", line)]
@@ -49,9 +53,9 @@ def kept_terms(
     words: list[str] | None,
     documents: np.ndarray,
     n: int,
-    stop_words: Any = None,
-    min_df: Any = 1,
-    max_df: Any = 1,
+    stop_words: Iterable[str] | File | None = None,
+    min_df: int | str = 1,
+    max_df: float | str = 1,
 ) -> np.ndarray:
     """Mark the terms that stay, given how many of the n nonempty documents hold each."""
     rules = Asked.of(stop_words_of(stop_words), min_df, max_df).tokenizer

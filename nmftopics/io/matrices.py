@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 from scipy.io import mmwrite
@@ -13,17 +13,15 @@ from .files import open_text, suffix_of
 from .formats import FORMATS
 from .formats.delimited import number_records
 from .formats.doc_topics import doc_topics_records, is_doc_topics
+from .formats.locate import by_name
 from .formats.matrix_market import read_matrix_market
-from .formats.numbers import Field
-from .locate import by_name
-from .options import Options
+from .numbers import ROUNDING, SHARE
 from .output import output
 from .tables.cells import numbered
-from .tables.layout import Layout
-from .tables.shares import ROUNDING, Matrix, read_shares
+from .tables.shares import Matrix, read_shares
+from .types import Options
 
-_SHARE = Field("probability", 0, 1 + ROUNDING, whole=False)
-WRITERS: dict[str, Callable[[BinaryIO, np.ndarray], Any]] = {
+WRITERS: dict[str, Callable[[BinaryIO, np.ndarray], object]] = {
     "csv": lambda file, matrix: np.savetxt(file, matrix, "%.17g", ","),
     "npy": np.save,
     "mtx": lambda file, matrix: mmwrite(file, matrix, precision=17, symmetry="general"),
@@ -73,15 +71,14 @@ def read_distributions(
         )
     if gap > checks.SUM_TOLERANCE:
         warnings.warn(f"{path} looks rounded: sums are up to {gap:.2g} from 1", stacklevel=2)
-    # Both sides can sum to 1 only if the matrix is square.
     turn = down.max() > max(gap, checks.SUM_TOLERANCE)
-    if len(values) == values.shape[1] > 1 and max(down.max(), across.max()) <= ROUNDING:
+    is_square = len(values) == values.shape[1] > 1
+    if is_square and max(down.max(), across.max()) <= ROUNDING:  # both sides sum to 1
         beside, above = (_likeness(side, names) for side in (matrix.rows, matrix.columns))
-        if beside != above:
+        could_turn = across.max() <= checks.SUM_TOLERANCE and not np.allclose(values, values.T)
+        if beside != above:  # a B has its names beside it, and a C above it
             turn = (beside > above) == mixtures
-        elif (
-            not turn and across.max() <= checks.SUM_TOLERANCE and not np.allclose(values, values.T)
-        ):
+        elif could_turn and not turn:
             warnings.warn(f"both sides of {path} sum to 1; taking its columns", stacklevel=2)
     if turn:
         return Matrix(values.T / sums[1], matrix.columns, matrix.rows, matrix.positions)
@@ -99,7 +96,7 @@ def _read(path: Path, size: int | None) -> Matrix:
     if suffix_of(path) == ".npy":
         return Matrix(_read_npy(path))
     if format == "matrix_market":
-        matrix = read_matrix_market(path, Options(), value=_SHARE).matrix
+        matrix = read_matrix_market(path, Options(), value=SHARE).matrix
         checks.fits_in_memory(f"{path}, which", 16 * matrix.shape[0] * matrix.shape[1])
         return Matrix(matrix.toarray())
     read = FORMATS[format or "csv"].numbers or number_records
@@ -108,8 +105,8 @@ def _read(path: Path, size: int | None) -> Matrix:
             if "\0" in file.read(2**12):
                 raise ValueError(f"{path} is not a model, nor a matrix in a format that is read")
         if is_doc_topics(path):
-            return read_shares(Layout(path, doc_topics_records(path)), size)
-    return read_shares(Layout(path, read(path, Options())), size)
+            return read_shares(path, doc_topics_records(path), size)
+    return read_shares(path, read(path, Options()), size)
 
 
 def _read_npy(path: Path) -> np.ndarray:

@@ -6,22 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..core import checks
 from ..core.corpus import Corpus
-from .counts import files_beside, read_counts
-from .files import option
+from ..core.types import File
+from .files import errors_in, option
 from .filters import filtered, stop_words_of
 from .formats import FORMATS
 from .formats.folder import files_in
-from .lists import one_each
-from .locate import locate
-from .notes import notes_path, read_notes
-from .options import File, Options
-from .stored import Stored, Texts
+from .formats.locate import locate
+from .side_files.naming import as_corpus
+from .side_files.notes import notes_path, read_notes
+from .side_files.vocabulary import files_beside
 from .synthetic import is_synthetic, load_synthetic
-from .tables.counts import read_count_table
-from .tables.layout import Layout
-from .tables.roles import Roles
-from .tables.texts import as_documents, pick_columns, wanted_columns
+from .tables.counts import CountTable, read_count_table
+from .tables.detect import is_counts_not_prose, is_counts_not_texts
+from .tables.lists import one_each
+from .types import SIDES, Options, Texts
 
 _ALWAYS = ("id", "label", "encoding")
 _FOR_COUNTS = (*_ALWAYS, "vocabulary", "rows", "feature_types")
@@ -30,7 +30,7 @@ _FOR_COUNTS = (*_ALWAYS, "vocabulary", "rows", "feature_types")
 class _Source(NamedTuple):
     path: Path
     format: str
-    table: Roles | None = None  # if it is a table of counts
+    table: CountTable | None = None  # if it is a table of counts
 
     @property
     def holds_text(self) -> bool:
@@ -105,8 +105,8 @@ def read_corpus(
     filters = {name: v for name, v in filters.items() if not (isinstance(v, str) and v == "auto")}
     if _is_generated(path):
         options.allow(["encoding"], path, "a generated corpus")
-        for name in (name for name, value in filters.items() if value is not None):
-            raise ValueError(f"{option(name)} does not apply to {path}, a generated corpus")
+        if given := [name for name, value in filters.items() if value is not None]:
+            raise ValueError(f"{option(given[0])} does not apply to {path}, a generated corpus")
         return load_synthetic(path).corpus
     source = _source(path, format, options)
     if not source.holds_text:
@@ -114,11 +114,8 @@ def read_corpus(
         return filtered(source.path, corpus, **filters) if filters else corpus
 
     found, words = _texts(source, options), stop_words_of(stop_words)
-    try:
+    with errors_in(f"{source.path}, read as text ({option('format', source.format)})"):
         return Corpus.from_texts(found.texts, found.ids, words, min_df, found.labels, max_df=max_df)
-    except ValueError as error:
-        how = option("format", source.format)
-        raise ValueError(f"{source.path}, read as text ({how}): {error}") from None
 
 
 def read_texts(path: File, *, format: str | None = None, **options: Any) -> Texts:
@@ -179,7 +176,7 @@ def files_read(path: File, **options: Any) -> list[Path]:
         if not source.holds_text:
             found += files_beside(path, given, read_notes(path))
         elif _has_columns(format):
-            named = ["stop_words"]
+            named = ["stop_words"]  # id and label are columns
     values = [options.get(name) for name in named]
     found += (Path(os.path.expanduser(v)) for v in values if isinstance(v, str | os.PathLike))
     return list(dict.fromkeys(file for file in found if file and os.path.isfile(file)))
@@ -195,18 +192,18 @@ def _is_generated(path: Path) -> bool:
 
 
 def _has_columns(format: str) -> bool:
-    return FORMATS[format].columns is not None or "text" in FORMATS[format].options
+    return "text" in FORMATS[format].options
 
 
 def _source(path: Path, asked: str | None, options: Options) -> _Source:
     """Find the file and its format, and look at a table's first rows to see what it holds."""
     path, format = locate(path, asked)
-    records, lines = FORMATS[format].numbers, format == "lines"
-    said_text = options.text is not None or options.group_by is not None or (lines and asked)
-    if records and not said_text and path.is_file():  # a pipe cannot be read twice
+    kind, plain = FORMATS[format], format == "lines"
+    said_text = options.text is not None or options.group_by is not None or (plain and asked)
+    if kind.numbers and not said_text and path.is_file():  # a pipe cannot be read twice
         with suppress(ValueError):  # the reader of texts then reads the file, or names its fault
-            table = Roles(Layout(path, records(path, options)), options, FORMATS[format].headed)
-            if table.holds_counts(or_lines=lines):
+            table = CountTable(path, kind.numbers(path, options), options, format == "parquet")
+            if is_counts_not_prose(table) if plain else is_counts_not_texts(table):
                 return _Source(path, format, table)
     return _Source(path, format)
 
@@ -215,35 +212,33 @@ def _counts(source: _Source, options: Options) -> Corpus:
     path, format, table = source
     kind = FORMATS[format]
     options.allow([*_FOR_COUNTS, *kind.options], path, f"counts, in the format {format}")
-
-    def read(terms: int | None) -> Stored:
-        if kind.counts:
-            return kind.counts(path, options, terms)
-        assert table
-        try:
-            return read_count_table(table, options)
-        except ValueError as error:
-            how = option("format", "lines") if kind.texts else option("text")
-            raise ValueError(f"{error}. If it holds text and not counts, pass {how}") from None
-
-    return read_counts(path, format, options, read)
+    if options.rows is not None:
+        checks.choice(option("rows"), options.rows, SIDES)
+    if options.index_base is not None:
+        checks.whole(option("index_base"), options.index_base, 0, 1)
+    if kind.counts:
+        return as_corpus(path, kind.counts(path, options), options)
+    assert table
+    try:
+        stored = read_count_table(table)
+    except ValueError as error:
+        how = option("text") if _has_columns(format) else option("format", "lines")
+        raise ValueError(f"{error}. If it holds text and not counts, pass {how}") from None
+    return as_corpus(path, stored, options)
 
 
 def _texts(source: _Source, options: Options) -> Texts:
     path, format, _ = source
     kind = FORMATS[format]
-    if kind.columns:
-        options.allow([*_ALWAYS, *kind.options, "text", "group_by"], path, "text")
-        wanted = wanted_columns(options)
-        return as_documents(path, pick_columns(path, list(kind.columns(path, options)), wanted))
     assert kind.texts
     if _has_columns(format):
         options.allow([*_ALWAYS, *kind.options], path, f"text, in the format {format}")
         return kind.texts(path, options)
     options.allow(_ALWAYS, path, f"text without columns ({option('format', format)})")
     found = kind.texts(path, options)
-    named = {"id": found.ids, "label": found.labels}
-    for name in named:
-        if (file := getattr(options, name)) is not None:
-            named[name] = one_each(name, file, len(found.texts), options.encoding)
-    return Texts(found.texts, *named.values())
+    n, ids, labels = len(found.texts), found.ids, found.labels
+    if options.id is not None:
+        ids = one_each("id", options.id, n, options.encoding)
+    if options.label is not None:
+        labels = one_each("label", options.label, n, options.encoding)
+    return Texts(found.texts, ids, labels)

@@ -1,6 +1,6 @@
 """CSV files in which users' text stays text when a spreadsheet opens them."""
 
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ def as_typed(cell: str) -> str:
     return cell[1:] if _as_text(cell[1:]) == cell else cell
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> object:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
     risky = isinstance(value, str) and value.lstrip().startswith(_FORMULA)
     return f"'{value}" if risky else value

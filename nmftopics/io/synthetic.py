@@ -1,7 +1,6 @@
 """A synthetic corpus on disk, with its truth."""
 
 import warnings
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from ..core.archive import kind_of, read_archive, storable, write_archive
 from ..core.corpus import Corpus
 from ..core.functions import name_of
 from ..core.synthetic import SyntheticCorpus
+from ..core.types import File
 from .output import output
 
 KIND = "synthetic corpus"
@@ -19,11 +19,17 @@ _TRUTH = ("B", "C", "seed", "recipe", "term_labels", "assignments")
 _NAMES = ("vocabulary", "ids", "labels")
 
 
-def save_synthetic(data: SyntheticCorpus, path: str | PathLike[str]) -> None:
+def save_synthetic(data: SyntheticCorpus, path: File) -> None:
     """Write the counts, B, C, the seed and the recipe to one file, under any name.
 
     A function in the recipe cannot be stored. Its name is kept, with a warning, in a form that
     `generate` refuses.
+
+    Parameters
+    ----------
+    data : SyntheticCorpus
+        As `generate` or `sample` returned it.
+    path : path
     """
     if not isinstance(data, SyntheticCorpus):
         raise ValueError(f"data must come from generate or sample; got a {type(data).__name__}")
@@ -42,13 +48,34 @@ def save_synthetic(data: SyntheticCorpus, path: str | PathLike[str]) -> None:
         write_archive(file, KIND, content)
 
 
-def load_synthetic(path: str | PathLike[str]) -> SyntheticCorpus:
-    """Read what `save_synthetic` or `nmftopics generate` wrote."""
+def load_synthetic(path: File) -> SyntheticCorpus:
+    """Read what `save_synthetic` or `nmftopics generate` wrote.
+
+    Parameters
+    ----------
+    path : path
+
+    Returns
+    -------
+    SyntheticCorpus
+        With its counts (n × d), `B` (d × r), `C` (r × n), `recipe` and `seed`.
+    """
     return read_archive(Path(path).expanduser(), KIND, _build)
 
 
-def is_synthetic(path: str | PathLike[str]) -> bool:
-    """Tell, by content, whether a file holds a synthetic corpus. A damaged archive is refused."""
+def is_synthetic(path: File) -> bool:
+    """Tell, by content, whether a file holds a synthetic corpus.
+
+    Parameters
+    ----------
+    path : path
+        A damaged archive is refused.
+
+    Returns
+    -------
+    bool
+        Whether `load_synthetic` would read it.
+    """
     return kind_of(Path(path).expanduser()) == KIND
 
 

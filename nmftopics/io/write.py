@@ -1,24 +1,25 @@
 """`write_corpus`: counts in any of their formats, with words, ids and labels beside them."""
 
 import gzip
-from collections.abc import Iterable
-from contextlib import ExitStack
-from os import PathLike
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..core.corpus import Corpus
+from ..core.types import Counts, File
 from .files import gzipped
 from .formats import FORMATS
+from .formats.locate import chosen
 from .formats.triplets import check_sizes
-from .locate import chosen
-from .notes import notes_path, notes_text, read_notes
 from .output import output
-from .side_files import vocabulary_files
+from .side_files.features import GENES
+from .side_files.notes import notes_path, notes_text, read_notes
+from .side_files.replace import vocabulary_files
 
 Files = dict[Path, Iterable[str | bytes] | None]  # None for one that must not be left there
 
 
-def write_corpus(corpus: Corpus, path: str | PathLike[str], format: str | None = None) -> None:
+def write_corpus(corpus: Counts, path: File, format: str | None = None) -> None:
     """Write counts so that `read_corpus(path)` gives the corpus back.
 
     The words go to `PATH.vocab`, and the ids and labels to `PATH.meta.json`. No file is replaced
@@ -48,7 +49,8 @@ def write_corpus(corpus: Corpus, path: str | PathLike[str], format: str | None =
         files = _tenx_files(corpus, path, words)
         path = path / "matrix.mtx.gz"
     else:
-        files = {**vocabulary_files(path, format, words, corpus.vocabulary is not None)}
+        lists = vocabulary_files(path, format, words, corpus.vocabulary is not None)
+        files = {place: values and _lines(values) for place, values in lists.items()}
     # The notes are replaced first and the counts last, so a kill between fails their checksum.
     counts = writers[format](corpus)
     _write({notes_path(path): [notes_text(corpus, format)], **files, path: counts})
@@ -61,20 +63,30 @@ def _tenx_files(corpus: Corpus, folder: Path, words: list[str]) -> Files:
     for name in others:
         if (folder / name).exists():
             raise ValueError(f"{folder} holds {name} from another 10x corpus; choose a new folder")
+    ids = _one_a_line("id", corpus.ids or range(len(corpus)), "10x")
     return {
-        folder / "features.tsv.gz": [f"{w[:-1]}\t{w[:-1]}\tGene Expression\n" for w in words],
-        folder / "barcodes.tsv.gz": _one_a_line("id", corpus.ids or range(len(corpus)), "10x"),
+        folder / "features.tsv.gz": _lines(f"{word}\t{word}\t{GENES}" for word in words),
+        folder / "barcodes.tsv.gz": _lines(ids),
     }
 
 
 def _one_a_line(what: str, values: Iterable[object], format: str) -> list[str]:
     barred = set("\n\r\0\ufeff" + "\t" * (format == "10x"))
-    lines = []
-    for value in map(str, values):
+    lines = [*map(str, values)]
+    for value in lines:
         if not value or value != value.strip() or not barred.isdisjoint(value):
             raise ValueError(f"the {what} {value!r} would not survive in a file of one a line")
-        lines.append(f"{value}\n")
     return lines
+
+
+def _lines(values: Iterable[str]) -> list[str]:
+    return [f"{value}\n" for value in values]
+
+
+@contextmanager
+def _removed_on_success(path: Path) -> Iterator[None]:
+    yield
+    path.unlink(missing_ok=True)
 
 
 def _write(files: Files) -> None:
@@ -82,7 +94,7 @@ def _write(files: Files) -> None:
         opened = {}
         for path, content in reversed(files.items()):
             if content is None:
-                stack.push(lambda error, *_, path=path: error is None and path.unlink(True))
+                stack.enter_context(_removed_on_success(path))
             else:
                 opened[path] = stack.enter_context(output(path)), content
         for path, (file, content) in opened.items():

@@ -143,7 +143,9 @@ def test_columns_of_ids_and_labels(write, name):
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.txt"])
-@pytest.mark.parametrize("bad", ["NA", "", "0.5", "-1", "x", '"1,200"', "1.000", "inf", "5%"])
+@pytest.mark.parametrize(
+    "bad", ["NA", "", "0.5", "-1", "x", '"1,200"', "1.000", '"1,000"', "100%", "inf", "5%"]
+)
 @pytest.mark.parametrize("place", [(0, 0), (0, 1), (0, 3), (3, 0), (2, 3)])
 @pytest.mark.parametrize("named", [True, False])
 def test_a_bad_cell_is_named_by_its_line(write, name, bad, place, named):
@@ -163,6 +165,7 @@ def test_a_bad_cell_is_named_by_its_line(write, name, bad, place, named):
         (BY_R.replace("elm", "oak"), "line 1: the name is already"),
         (BY_R.replace("d3", "d1"), "line 4: the name is already on line 2"),
         ("0,1,2\n4,0,1\n2,2,0\n", "line 1: this may be a header or counts"),
+        ("doc,1,1\nd1,4,0\nd2,2,2\n", "line 1: this may be a header or counts"),
         ("1 1 2\n1 3 1\n2 2 1\n2 3 5\n3 1 1\n3 2 2\n", "a document, a term and a count"),
         ("title\toak\telm\nMoby Dick\t1\t2\nWar and Peace\t3\t0\n", "'title'.*--id"),
         ("\toak\telm\tcod\nd1\t1\t\t\nd2\t\t2\t\nd3\t\t\t3\n", "line 2: .*blank"),

@@ -28,6 +28,9 @@ COUNTS = {
         ("w.txt", "x\n1 oak\n2 elm\n3 fir\n"),
         ("w.csv", ",0\n0,oak\n1,elm\n2,fir\n"),
         ("w.csv", 'My trees\n\n" word "\noak\n" elm"\nfir\n'),
+        ("w.csv", "My trees\n\n,word\n0,oak\n1,elm\n2,fir\n"),
+        ("w.txt", "My trees\n0\toak\n\n1\telm\n2\tfir\n"),
+        ("w.txt", '"x" "n"\n"1" "oak" 7\n"2" "elm" 5\n"3" "fir" 5\n'),
         ("w.csv", "0\noak\nelm\nfir\n"),
         ("w.csv", "\ufeffWord\r\noak\r\nelm\r\nfir\r\n"),
         ("w.csv", "word,count\noak,2\nelm,1\nfir,3\n"),
@@ -94,6 +97,17 @@ def test_ids_and_labels_as_programs_write_them(write, kind, text):
     source = {kind: write("list.txt", text.format(kind=kind))}
     for path in (write("c.ldac", COUNTS["c.ldac"]), write("t.txt", "oak\nelm\n")):
         assert list(getattr(read_corpus(path, **source), f"{kind}s")) == ["b c", "NA"]
+
+
+def test_a_first_word_that_is_also_a_heading_is_kept(write):
+    words = write("w.txt", "0\tword\n1\telm\n2\tfir\n")
+    corpus = read_corpus(write("c.ldac", COUNTS["c.ldac"]), vocabulary=words)
+    assert corpus.vocabulary == ["word", "elm", "fir"]
+
+
+def test_ids_are_not_taken_for_the_labels_beside_them(write):
+    with pytest.raises(ValueError, match="cannot tell which column is for label="):
+        read_corpus(write("c.ldac", COUNTS["c.ldac"]), label=write("y.csv", "a,5\nb,5\n"))
 
 
 def test_one_label_too_many_is_not_a_header(write):

@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,7 +9,7 @@ from scipy import sparse
 from scipy.io import mmwrite
 
 from nmftopics import generate, read_corpus
-from nmftopics.io.formats import numbers
+from nmftopics.io import numbers
 from nmftopics.io.synthetic import save_synthetic
 
 X = [[2, 0, 1], [0, 0, 0], [0, 12, 0], [0, 0, 0]]
@@ -238,9 +240,17 @@ JUNK = st.text("0112 .-,\t\n\0e", max_size=8)
 def test_the_parser_takes_just_what_a_plain_split_agrees_with(lines):
     fields = [numbers.COUNT] * 3
     for block in ["\n".join(lines), *(f"1 1 1\n1 1 {line}" for line in lines)]:
-        found = numbers.parse(block, fields)
-        fault = numbers.first_fault("file", enumerate(block.split("\n")), fields, "numbers")
-        assert (found is None) == ("file, line" in str(fault))
-        if found is not None:
-            rows = filter(None, map(str.split, block.split("\n")))
+        rows = [row for row in map(str.split, block.split("\n")) if row]
+        if all(len(row) == 3 and all(map(is_count, row)) for row in rows):
+            found = numbers.parse("file", block.split("\n"), count(1), fields, "numbers")
             assert np.transpose(found).tolist() == [[*map(float, row)] for row in rows]
+        else:
+            with pytest.raises(ValueError, match="file, line"):
+                numbers.parse("file", block.split("\n"), count(1), fields, "numbers")
+
+
+def is_count(cell):
+    try:
+        return 0 <= float(cell) <= numbers.COUNT.high and float(cell).is_integer()
+    except ValueError:
+        return False

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nmftopics import read_corpus
 from nmftopics.io.read import holds_text, read_texts
-from nmftopics.io.stored import Texts
+from nmftopics.io.types import Texts
 
 TEXTS = ["null", "", "NA nan", "café None"]
 IDS, LABELS = ["007", "b", "c", "d"], ["x", "NA", "x", "y"]
@@ -81,6 +81,11 @@ def test_whatever_a_csv_writer_quotes_stays_in_its_document(tmp_path_factory, te
 def test_stray_quotes_in_tsv_do_not_join_documents(tmp_path):
     path = write(tmp_path / "t.tsv", 'id\ttext\n1\t"open\n2\tmiddle\n3\tshut"\n')
     assert read_texts(path).texts == ['"open', "middle", 'shut"']
+
+
+def test_pandas_index_shows_a_header_above_numbered_columns(tmp_path):
+    path = write(tmp_path / "t.csv", ",remark\n0,a fine film\n1,too long\n")
+    assert read_texts(path, text=2).texts == ["a fine film", "too long"]
 
 
 def test_a_long_cell_is_read(tmp_path):

@@ -5,18 +5,17 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from ..files import open_text, option, read_text
-from ..options import Options
-from ..stored import Record
-from ..tables.cells import number_in
-from ..tables.layout import sample
+from ..tables.cells import number_in, numbers_in
+from ..tables.table import first_rows
+from ..types import Options, Record
 
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"[^"]*"')
-_HEADER = re.compile(r'\s*((?:"[^"]*"|[^\n])*)')
 _EXCEL = re.compile(r"sep=(.)\n")  # Excel's way to name the separator, on a first line
 
 
@@ -32,16 +31,19 @@ def text_records(path: Path, options: Options, tabs: bool = False) -> list[Recor
     return list(_records(path, io.StringIO(content), separator, first))
 
 
+tsv_records = partial(text_records, tabs=True)
+
+
 def number_records(path: Path, options: Options) -> Iterator[Record]:
     """Yield the records of a table of numbers, one at a time. The numbers show the separator."""
     with open_text(path, options.encoding) as file:
-        lines = sample(file, lambda line: len(line) // 2) or [""]
+        lines = first_rows(file, lambda line: len(line) // 2) or [""]
         lines[0] = lines[0].removeprefix("\ufeff")
         said = _EXCEL.match(lines[0])
         separator = _checked(options.separator) or (said[1] if said else _between_numbers(lines))
         if said:
             lines[0] = "\n"
-        _mark_comments(lines, separator)
+        _blank_comments(lines, separator)
         yield from _records(path, chain(lines, file), separator, 1, separator == " ")
 
 
@@ -54,13 +56,15 @@ def _checked(given: str | None) -> str | None:
 
 def _in_header(path: Path, start: str, text: str) -> str:
     """Return the separator next to the text column's name, or else the first record's only one."""
-    bare = _QUOTED.sub("", _HEADER.findall(start)[0])
-    found = [mark for mark in _SEPARATORS if mark in bare]
     for line in start.casefold().split("\n", 20)[:20]:
         cells = {mark: [cell.strip('" ') for cell in line.split(mark)] for mark in _SEPARATORS}
-        if marks := [mark for mark in cells if text.casefold() in cells[mark]]:
-            found = marks if len(marks) == 1 else found
+        marks = [mark for mark in _SEPARATORS if text.casefold() in cells[mark]]
+        if len(marks) == 1:
+            return marks[0]
+        if marks:  # the name is alone on its line
             break
+    first = _QUOTED.sub("", start.lstrip()).partition("\n")[0]
+    found = [mark for mark in _SEPARATORS if mark in first]
     if len(found) > 1:
         raise ValueError(
             f"{path} has {' and '.join(map(repr, found))} on its first line; "
@@ -71,29 +75,29 @@ def _in_header(path: Path, start: str, text: str) -> str:
 
 def _between_numbers(lines: list[str]) -> str:
     """Return a separator that is in most of the last lines and sets numbers apart, or a space."""
-    filled = [_QUOTED.sub(_blanked, line) for line in lines if line.strip(f"{_SEPARATORS} \n")]
+    filled = [_QUOTED.sub(_placeholder, line) for line in lines if line.strip(f"{_SEPARATORS} \n")]
     last = filled[len(filled) // 2 :]
     usual = [mark for mark in _SEPARATORS if 2 * sum(mark in line for line in last) >= len(last)]
-
+    # In a tie the comma comes late, since it may be a decimal point.
     usual.sort(key=lambda mark: -sum(mark in line for line in filled))
-    for mark in usual:  # in a tie the comma comes late, since it may be a decimal point
-        if any(number_in(cell) is not None for line in last for cell in line.split(mark)):
+    for mark in usual:
+        if any(numbers_in(line.split(mark)) for line in last):
             return mark
     return usual[0] if usual else " "
 
 
-def _blanked(quoted: re.Match[str]) -> str:
+def _placeholder(quoted: re.Match[str]) -> str:
+    """Stand in for a quoted cell, so that the marks inside it are not counted."""
     return "x" if number_in(quoted[0][1:-1]) is None else "0"
 
 
-def _mark_comments(lines: list[str], separator: str) -> None:
+def _blank_comments(lines: list[str], separator: str) -> None:
     """Blank the comments on top, but for a header that `numpy.savetxt` wrote as one."""
     for at, line in enumerate(lines[:-1]):
         if not line.startswith(("# ", "#\n")):
             break
-        names, below = (
-            text.split(separator.strip(" ") or None) for text in (line[2:], lines[at + 1])
-        )
+        mark = None if separator == " " else separator
+        names, below = line[2:].split(mark), lines[at + 1].split(mark)
         is_header = len(names) == len(below) > 1 and None not in map(number_in, below)
         lines[at] = line[2:] if is_header else "\n"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import damaged, open_text, read_lines
-from ..stored import Record
+from ..types import Record
 
 _MOST_TOPICS = 100_000
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import library, listed, open_binary, option
-from ..options import Options
-from ..stored import Record
 from ..tables.cells import as_cell, places_of
+from ..types import Options, Record
 
 
 def excel_records(path: Path, options: Options) -> Iterator[Record]:

@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from ..files import plain_name, read_text
-from ..options import Options
-from ..stored import Texts
+from ..types import Options, Texts
 
 _CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 

@@ -2,19 +2,17 @@
 
 import warnings
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from ..files import library, listed, open_binary, option
-from ..options import Options
-from ..stored import Stored
+from ..numbers import COUNT
 from ..tables.cells import as_cell, places_of
-from .numbers import COUNT
+from ..types import Options, Stored
 
 
-def read_h5ad(path: Path, options: Options, terms: int | None) -> Stored:
+def read_h5ad(path: Path, options: Options) -> Stored:
     """Return the counts, with `obs_names`, `var_names` and any chosen columns of `obs`."""
     anndata = library("anndata", "anndata", path)
     # Its warnings are of old layouts and of repeated names, which are set apart below.
@@ -50,7 +48,7 @@ def read_h5ad(path: Path, options: Options, terms: int | None) -> Stored:
     )
 
 
-def _layer(path: Path, matrices: dict[str, Any], given: str | None) -> str:
+def _layer(path: Path, matrices: dict[str, sparse.sparray], given: str | None) -> str:
     """Return the name of the matrix to read. One that was normalised is never rounded."""
     whole = [
         name
@@ -58,9 +56,7 @@ def _layer(path: Path, matrices: dict[str, Any], given: str | None) -> str:
         if COUNT.allows(X.data if sparse.issparse(X) else np.asarray(X)).all()
     ]
     if given is None:
-        usual = [name for name in whole if "count" in name.lower()]
-        usual = ["X"] if "X" in whole else usual or [name for name in whole if name == "raw"]
-        given = "counts" if "counts" in usual else usual[0] if len(usual) == 1 else "X"
+        given = next((name for name in ("X", "counts", "raw") if name in whole), "X")
         if given != "X":
             warnings.warn(f"X in {path} is not counts, so {given!r} is read", stacklevel=2)
     if given in whole:

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 from ..files import damaged, option, read_lines
-from ..options import Options
-from ..stored import Texts
 from ..tables.texts import Columns, as_documents, named_column, wanted_columns
+from ..types import Options, Texts
 
 
 def read_json_lines(path: Path, options: Options) -> Texts:

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ..files import option, read_lines
-from ..options import Options
-from ..stored import Texts
+from ..types import Options, Texts
 
 
 def read_plain(path: Path, options: Options) -> Texts:

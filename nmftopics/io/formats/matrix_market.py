@@ -10,9 +10,8 @@ from scipy import sparse
 
 from ...core.corpus import Corpus
 from ..files import damaged, open_text
-from ..options import Options
-from ..stored import Stored
-from .numbers import COUNT, Field, read_columns
+from ..numbers import COUNT, Field, read_columns
+from ..types import Options, Stored
 from .triplets import check_sizes, read_triplets, triplet_lines
 
 _BANNER = re.compile(
@@ -31,9 +30,13 @@ def matrix_market_lines(corpus: Corpus, tenx: bool = False) -> Iterator[str]:
     yield from triplet_lines(X)
 
 
-def read_matrix_market(
-    path: Path, options: Options, terms: int | None = None, value: Field = COUNT
-) -> Stored:
+def read_tenx(path: Path, options: Options) -> Stored:
+    """Read the matrix of 10x, whose rows are genes."""
+    stored = read_matrix_market(path, options)
+    return stored._replace(rows=stored.rows or "terms")
+
+
+def read_matrix_market(path: Path, options: Options, value: Field = COUNT) -> Stored:
     """Return the matrix as the file holds it, with any sign in it of which side is documents.
 
     SciPy's reader is not used: it takes "1,200" for 1, and cuts 1.5 in a file of integers.
@@ -44,7 +47,7 @@ def read_matrix_market(
         kind = _BANNER.fullmatch(" ".join(banner.lower().split()))
         if not kind:
             example = "%%MatrixMarket matrix coordinate integer general"
-            raise damaged(path, 1, banner, f"expected a banner such as {example!r}")
+            raise damaged(path, 1, banner or None, f"expected a banner such as {example!r}")
         layout, field, symmetry = kind.groups()
 
         number = 2
@@ -60,7 +63,7 @@ def read_matrix_market(
         names = ["rows", "columns"] if layout == "array" else ["rows", "columns", "entries"]
         sizes = line.split()
         if len(sizes) != len(names) or not all(size.isdecimal() for size in sizes):
-            raise damaged(path, number, line, f"expected the numbers of {', '.join(names)}")
+            raise damaged(path, number, line or None, f"expected the numbers of {', '.join(names)}")
         shape = int(sizes[0]), int(sizes[1])
         if symmetry == "symmetric" and shape[0] != shape[1]:
             raise damaged(path, number, line, "a symmetric matrix must be square")

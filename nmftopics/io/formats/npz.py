@@ -8,12 +8,11 @@ from scipy import sparse
 
 from ...core.corpus import Corpus
 from ..files import open_binary
-from ..options import Options
-from ..stored import Stored
+from ..types import Options, Stored
 from .triplets import check_sizes
 
 
-def read_npz(path: Path, options: Options, terms: int | None) -> Stored:
+def read_npz(path: Path, options: Options) -> Stored:
     """Read what `scipy.sparse.save_npz` wrote. SciPy never unpickles it."""
     with open_binary(path, "a SciPy sparse matrix") as file:
         if file.read(2) != b"PK":  # NumPy would suggest unpickling it

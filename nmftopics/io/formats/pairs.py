@@ -1,7 +1,7 @@
 """The lines that LDA-C and SVMlight share: one leading field, then `id:count` pairs."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +10,10 @@ from scipy import sparse
 
 from ...core.counts import MAX_SIDE
 from ..files import damaged, open_text, option
-from .numbers import COUNT, Field, blocks, first_fault, parse
+from ..numbers import COUNT, Field, blocks, joined, parse
 from .triplets import check_sizes
 
 _FIELDS = (Field("id", 0, MAX_SIDE - 1), COUNT)
-_ONE_A_LINE = str.maketrans(" \t", "\n\n")
 
 
 class Lines(NamedTuple):
@@ -30,27 +29,27 @@ class Lines(NamedTuple):
 
 def read_pairs(path: Path, encoding: str | None, spaces: bool = False) -> Lines:
     """Read a document a line. With `spaces`, a line of one space is an empty document."""
-    numbers, heads, sizes, parts, comments = [], [], [], [], []
+    numbers: list[int] = []
+    heads, sizes, parts, comments = [], [], [], []
     with open_text(path, encoding) as file:
         for first, block in blocks(file, 1):
-            bodies = {}
+            in_block: list[str] = []
+            start = len(numbers)
             for number, line in enumerate(block.split("\n"), first):
                 content, _, comment = line.partition("#")
                 if not content.strip() and not (spaces and line == " "):
                     comments.append(comment)
                     continue
-                head, bodies[number] = _split(content)
+                head, pairs = _split(content)
                 numbers.append(number)
                 heads.append(head)
-                sizes.append(bodies[number].count(":"))
-            pairs = parse("\n".join(bodies.values()).translate(_ONE_A_LINE), _FIELDS, ":")
-            if pairs is None:
-                each = ((number, pair) for number in bodies for pair in bodies[number].split())
-                raise first_fault(path, each, _FIELDS, "id:count", ":")
-            parts.append(pairs)
+                sizes.append(len(pairs))
+                in_block += pairs
+            their_lines = chain.from_iterable(map(repeat, numbers[start:], sizes[start:]))
+            parts.append(parse(path, in_block, their_lines, _FIELDS, "id:count", ":"))
     if not any(heads) and not any(sizes):
         raise ValueError(f"{path} is empty")
-    ids, counts = map(np.concatenate, zip(*parts, strict=True))
+    ids, counts = joined(parts, _FIELDS)
     return Lines(numbers, heads, sizes, ids, counts, "\n".join(comments))
 
 
@@ -73,9 +72,8 @@ def pair_lines(X: sparse.csr_array, heads: Iterable[object], base: int) -> Itera
         yield f"{head}{' %d:%d' * len(pairs)}\n" % tuple(pairs.ravel().tolist())
 
 
-def _split(line: str) -> tuple[str, str]:
+def _split(line: str) -> tuple[str, list[str]]:
     """Return a line's leading field, which may be missing, and its pairs, without a query id."""
-    head, body = [*line.split(None, 1), "", ""][:2]
-    if ":" in head:
-        head, body = "", line.lstrip()
-    return head, "".join(body.split(None, 1)[1:]) if body.startswith("qid:") else body
+    pairs = line.split()
+    head = pairs.pop(0) if pairs and ":" not in pairs[0] else ""
+    return head, pairs[1:] if pairs and pairs[0].startswith("qid:") else pairs

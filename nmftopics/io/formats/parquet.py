@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import library, open_binary
-from ..options import Options
-from ..stored import Record
 from ..tables.cells import as_cell
+from ..types import Options, Record
 
 _CELLS = 2**23  # converted at once
 

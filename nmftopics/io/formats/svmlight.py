@@ -9,26 +9,26 @@ import numpy as np
 
 from ...core.corpus import Corpus
 from ..files import option
-from ..options import Options
-from ..stored import Stored
+from ..types import Options, Stored
 from .pairs import pair_lines, pairs_matrix, read_pairs
 
 _BASE = re.compile(r"Column indices are (zero|one)-based")  # scikit-learn's words
 _TERMS = re.compile(r"^ There are (\d{1,10}) terms$", re.MULTILINE)
 
 
-def read_svmlight(path: Path, options: Options, terms: int | None) -> Stored:
-    """Return documents × terms. `terms`, the vocabulary's length, may show the index base."""
+def read_svmlight(path: Path, options: Options) -> Stored:
+    """Return documents × terms."""
     # scikit-learn writes a document with no label and no word as one space.
     lines = read_pairs(path, options.encoding, spaces=True)
     heads, sizes = lines.heads, lines.sizes
-    if not any("," in head or (size and not head) for head, size in zip(heads, sizes, strict=True)):
-        while not heads[-1]:  # where every document has one label, these are stray spaces
-            del heads[-1], sizes[-1]
+    multilabel = any("," in h or (size and not h) for h, size in zip(heads, sizes, strict=True))
+    while not multilabel and not heads[-1]:  # where each document has one label, stray spaces
+        del heads[-1], sizes[-1]
     stated = int(said[1]) if (said := _TERMS.search(lines.comments)) else 0
-    base = _index_base(path, lines.comments, lines.ids, options.index_base, stated or terms)
-    matrix = pairs_matrix(path, lines, base, stated)
-    return Stored(matrix, "documents", open_width=not stated, labels=_labels(heads))
+    base = _index_base(path, lines.comments, lines.ids, options.index_base)
+    matrix = pairs_matrix(path, lines, base or 0, stated)
+    labels = _labels(heads)
+    return Stored(matrix, "documents", open_width=not stated, open_base=base is None, labels=labels)
 
 
 def svmlight_lines(corpus: Corpus) -> Iterator[str]:
@@ -40,9 +40,8 @@ def svmlight_lines(corpus: Corpus) -> Iterator[str]:
     yield from pair_lines(corpus.counts, labels.tolist(), 1)
 
 
-def _index_base(
-    path: Path, comments: str, ids: np.ndarray, given: int | None, terms: int | None
-) -> int:
+def _index_base(path: Path, comments: str, ids: np.ndarray, given: int | None) -> int | None:
+    """Return the id of the first term, or None if neither the file nor the caller says."""
     if said := _BASE.search(comments):
         stated = int(said[1] == "one")
         if given not in (None, stated):
@@ -50,14 +49,7 @@ def _index_base(
         return stated
     if given is not None:
         return given
-    if not len(ids) or ids.min() == 0:
-        return 0
-    if ids.max() == terms:
-        return 1
-    raise ValueError(
-        f"{path} does not say whether its ids start at 0, as scikit-learn's do, or at 1, "
-        f"as gensim's do, and id 0 never occurs; pass {option('index_base', 0, 1)}"
-    )
+    return 0 if not len(ids) or ids.min() == 0 else None
 
 
 def _labels(heads: list[str]) -> np.ndarray | None:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ...core import checks
 from ...core.counts import MAX_SIDE
-from .numbers import COUNT, Field, read_columns
+from ..numbers import COUNT, Field, read_columns
 
 
 def check_sizes(path: Path, shape: tuple[int, int], entries: int) -> None:
@@ -31,7 +31,7 @@ def read_triplets(
     shape: tuple[int, int],
     entries: int,
     value: Field | None = COUNT,
-) -> sparse.coo_array | sparse.csr_array:
+) -> sparse.coo_array:
     """Read the rest of `file`, whose next line is line `number`. With no `value`, each is 1."""
     check_sizes(path, shape, entries)
     ids = [Field("first id", 1, shape[0]), Field("second id", 1, shape[1])]
@@ -40,10 +40,7 @@ def read_triplets(
     values = rest[0] if rest else np.ones(entries, np.int32)
     rows -= 1
     columns -= 1
-    if np.any(rows[1:] < rows[:-1]) or entries > MAX_SIDE:
-        return sparse.coo_array((values, (rows, columns)), shape=shape)
-    starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=np.int32))
-    return sparse.csr_array((values, columns, starts.astype(np.int32)), shape=shape)
+    return sparse.coo_array((values, (rows, columns)), shape=shape)
 
 
 def triplet_lines(X: sparse.csr_array) -> Iterator[str]:

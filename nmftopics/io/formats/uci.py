@@ -5,12 +5,11 @@ from pathlib import Path
 
 from ...core.corpus import Corpus
 from ..files import damaged, open_text
-from ..options import Options
-from ..stored import Stored
+from ..types import Options, Stored
 from .triplets import read_triplets, triplet_lines
 
 
-def read_uci(path: Path, options: Options, terms: int | None) -> Stored:
+def read_uci(path: Path, options: Options) -> Stored:
     """Return documents × terms. Empty documents have no lines, so the header gives the shape."""
     sizes = []
     number = 1
@@ -19,7 +18,7 @@ def read_uci(path: Path, options: Options, terms: int | None) -> Stored:
             while (line := file.readline()).isspace():
                 number += 1
             if not line.strip().isdecimal():
-                raise damaged(path, number, line, f"expected the number of {name}")
+                raise damaged(path, number, line or None, f"expected the number of {name}")
             sizes.append(int(line))
             number += 1
         n, d, entries = sizes

@@ -1,1 +1,1 @@
-"""What a table's rows mean, whatever its format: texts, counts, or the shares of a B or a C."""
+"""Tables of counts, of shares, of texts and of words. `table.py` has the rules that they share."""

@@ -1,10 +1,15 @@
 """What a cell holds, and what a column's name says of it."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
+
+from ..files import damaged
+from ..numbers import Field
 
 MISSING = {"", "na", "nan", "null", "none", "n/a", "#n/a", "<na>", "-", ".", "?"}
 TEXT_HEADINGS = {
@@ -28,11 +33,13 @@ def as_cell(value: object) -> str:
     """Return a typed value as a CSV file would hold it. A list of tokens becomes a text."""
     if isinstance(value, int | str):
         return str(value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
     if isinstance(value, float):
-        return "" if value != value else f"{value:.0f}" if value.is_integer() else repr(value)
+        return f"{value:.0f}" if value.is_integer() else repr(value)
     if isinstance(value, list):
         return " ".join(map(as_cell, value))
-    return "" if value is None else value.decode() if isinstance(value, bytes) else str(value)
+    return value.decode() if isinstance(value, bytes) else str(value)
 
 
 def number_in(cell: str) -> float | None:
@@ -46,6 +53,38 @@ def _number_in(cell: str) -> float | None:
     return float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else None
 
 
+def numbers_in(cells: Iterable[str]) -> list[float]:
+    """Return the numbers among some cells."""
+    return [number for number in map(number_in, cells) if number is not None]
+
+
+def values_in(path: Path, number: int, cells: list[str], field: Field, cause: str) -> np.ndarray:
+    """Return the numbers on a line, or refuse the first that `field` does not allow."""
+    try:
+        values = np.array(cells, np.float64)
+    except ValueError:
+        values = np.array([*map(number_in, cells)], np.float64)  # None becomes NaN
+    if (bad := ~field.allows(values)).any():
+        raise damaged(path, number, cells[bad.argmax()], cause)
+    return values
+
+
+def distinct(cells: Collection[Hashable]) -> bool:
+    """Tell cells of which no two are the same."""
+    return len(set(cells)) == len(cells)
+
+
+def check_names(path: Path, names: list[str], lines: Iterable[int], advice: str = "") -> None:
+    """Refuse a blank or repeated name, given the line of each."""
+    seen: dict[str, int] = {}
+    for name, number in zip(names, lines, strict=False):
+        if not name:
+            raise damaged(path, number, name, "expected a word or a name")
+        if name in seen:
+            raise damaged(path, number, name, f"the name is already on line {seen[name]}{advice}")
+        seen[name] = number
+
+
 def is_word(cell: str) -> bool:
     """Tell a cell that is neither a number nor a usual mark for a missing one."""
     return number_in(cell) is None and cell.casefold() not in MISSING
@@ -53,7 +92,7 @@ def is_word(cell: str) -> bool:
 
 def is_wordy(cells: Sequence[str]) -> bool:
     """Tell cells that hold more words than numbers."""
-    return sum(map(is_word, cells)) > sum(number_in(cell) is not None for cell in cells)
+    return sum(map(is_word, cells)) > len(numbers_in(cells))
 
 
 def is_id_heading(name: str) -> bool:

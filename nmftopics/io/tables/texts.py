@@ -1,12 +1,16 @@
 """Texts in a table's columns, with their ids, labels and groups."""
 
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...core.types import File
 from ..files import composed, damaged, listed, option
-from ..options import Options
-from ..stored import Record, Texts
-from .cells import TEXT_HEADINGS, number_in, places_of
+from ..types import Options, Record, Texts
+from .cells import TEXT_HEADINGS, counts_up, is_word, numbers_in, places_of
+from .table import Table
+
+Wanted = Mapping[str, File | int]  # for each option, the name or the number of its column
 
 
 class Columns(NamedTuple):
@@ -16,7 +20,7 @@ class Columns(NamedTuple):
     lines: list[int]
 
 
-def wanted_columns(options: Options) -> dict[str, Any]:
+def wanted_columns(options: Options) -> Wanted:
     """Return the options that name a column."""
     if options.group_by is not None and options.id not in (None, options.group_by):
         raise ValueError(f"{option('group_by')} names the documents; leave out {option('id')}")
@@ -24,7 +28,15 @@ def wanted_columns(options: Options) -> dict[str, Any]:
     return {name: column for name, column in wanted.items() if column is not None}
 
 
-def pick_columns(path: Path, records: list[Record], wanted: dict[str, Any]) -> Columns:
+def read_text_table(
+    records: Callable[[Path, Options], Iterable[Record]], path: Path, options: Options
+) -> Texts:
+    """Return the documents in the rows that `records` reads."""
+    wanted = wanted_columns(options)
+    return as_documents(path, pick_columns(path, list(records(path, options)), wanted))
+
+
+def pick_columns(path: Path, records: list[Record], wanted: Wanted) -> Columns:
     """Return columns by name, or by number from 1 if the text's is given so."""
     start = next((i for i, (_, cells) in enumerate(records) if any(cells)), None)
     if start is None:
@@ -34,10 +46,10 @@ def pick_columns(path: Path, records: list[Record], wanted: dict[str, Any]) -> C
     if not by_number:
         start = _below_titles(records, start, text.casefold())
     top_line, top = records[start]
-    needed = width = len(top)
+    needed = width = len(top)  # a record may lack only the cells that have no heading
     if by_number:
         places = {name: _numbered(path, name, column, width) for name, column in wanted.items()}
-        headed = _is_header(top, records[start + 1 :], places["text"])
+        headed = _is_header(path, records[start:], places["text"])
     else:
         places, headed = _by_name(f"{path}, line {top_line}", top, wanted), True
         needed = max(i for i, cell in enumerate(top, 1) if cell)
@@ -47,7 +59,7 @@ def pick_columns(path: Path, records: list[Record], wanted: dict[str, Any]) -> C
     for number, cells in records[start + 1 :] if headed else records:
         if not "".join(cells).strip():
             # A blank line is a record only in a single column; an empty row has no id to go by.
-            if keyed or len(cells) < needed > 1:
+            if keyed or (needed > 1 and len(cells) < needed):
                 continue
             cells = [""] * width
         elif headed and width > 1 and cells == top:  # files were joined end to end
@@ -78,13 +90,13 @@ def as_documents(path: Path, table: Columns) -> Texts:
         earlier = f"line {table.lines[first]}"
         if not groups:
             cause = f"the id is already on {earlier}; to join records, use {option('group_by')}"
-            raise damaged(path, table.lines[j], f"{key}\n", cause)
+            raise damaged(path, table.lines[j], str(key), cause)
         if labels and labels[j] != labels[first]:
             cause = (
                 f"the group {key!r} has the label {labels[first]!r} on {earlier}, and can have "
                 f"only one; leave out {option('label')}"
             )
-            raise damaged(path, table.lines[j], f"{labels[j]}\n", cause)
+            raise damaged(path, table.lines[j], str(labels[j]), cause)
         members[key].append(j)
     if not groups:
         return Texts(texts, ids, labels)
@@ -95,7 +107,7 @@ def as_documents(path: Path, table: Columns) -> Texts:
     )
 
 
-def named_column(where: str, name: str, column: Any, names: list[str], advice: str = "") -> int:
+def named_column(where: str, name: str, column: object, names: list[str], advice: str = "") -> int:
     """Return the place of the column that the option `name` asks for."""
     places = places_of(str(column), names)
     if len(places) != 1:
@@ -106,12 +118,13 @@ def named_column(where: str, name: str, column: Any, names: list[str], advice: s
     return places[0]
 
 
-def _by_name(where: str, top: list[str], wanted: dict[str, Any]) -> dict[str, int]:
+def _by_name(where: str, top: list[str], wanted: Wanted) -> dict[str, int]:
     names = [cell.strip() for cell in top]
     filled = [name for name in names if name]
     alone = filled[0] if len(filled) == 1 else ""
     unsplit = not set(",;\t|").isdisjoint(alone)
-    text = alone if len(names) == len(alone.split()) == 1 and not unsplit else "text"
+    is_only_column = len(names) == 1 and len(alone.split()) == 1 and not unsplit
+    text = alone if is_only_column else "text"
     advice = f". In a file with no header, give numbers from 1, as in {option('text', 2)}"
     if unsplit:
         advice += f". If these are several columns, pass {option('separator')}"
@@ -137,28 +150,27 @@ def _below_titles(records: list[Record], start: int, text: str) -> int:
 def _named_by_numbers(top: list[str]) -> bool:
     """Tell the header that pandas gives columns with no names: 0, 1, 2."""
     names = top[1:] if not top[0] else top
-    return len(top) > 1 and names == [*map(str, range(len(names)))]
+    return len(top) > 1 and names[0] == "0" and counts_up(names)
 
 
-def _is_header(top: list[str], body: list[Record], text: int) -> bool:
-    """Tell a header by a usual name for the texts, or by a word above a column of numbers."""
+def _is_header(path: Path, records: list[Record], text: int) -> bool:
+    """Tell a header by a usual heading for the texts, or as in a table of numbers."""
+    line, top = records[0]
     if top[text].strip().casefold() in TEXT_HEADINGS:
         return True
-    rows = [cells for _, cells in body[:50] if len(cells) == len(top) and any(cells)]
-    return (
-        len(rows) > 1
-        and len(top[text].split()) == 1
-        and any(
-            name.strip()[:1].isalpha() and name != "NA" and None not in map(number_in, column)
-            for name, *column in zip(top, *rows, strict=True)
-        )
-    )
+    if len(top[text].split()) != 1:
+        return False
+    table = Table(path, records, is_heading=lambda _: False)  # any word may be a text
+    if not table.headed or table.line != line or len(table.body) < 2:
+        return False
+    numeric = [c for c, cells in table.columns.items() if len(numbers_in(cells)) == len(cells)]
+    return any(is_word(table.top[c]) or counts_up(table.columns[c]) for c in numeric)
 
 
-def _numbered(path: Path, name: str, column: Any, width: int) -> int:
-    if not (str(column).isdecimal() and 1 <= int(column) <= width):
+def _numbered(path: Path, name: str, column: File | int, width: int) -> int:
+    if not (str(column).isdecimal() and 1 <= int(str(column)) <= width):
         raise ValueError(
             f"{path}: the text column is given by number, so "
             f"{option(name)} must be a number from 1 to {width}; got {column!r}"
         )
-    return int(column) - 1
+    return int(str(column)) - 1

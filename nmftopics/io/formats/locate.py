@@ -4,21 +4,13 @@ from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from ..core import checks
-from .files import beside, option, plain_name
-from .formats import FORMATS
-from .formats.folder import files_in
-from .notes import read_notes
+from ...core import checks
+from ..files import beside, option, plain_name
+from ..side_files.notes import read_notes
+from . import FORMATS
+from .folder import files_in
 
 _COUNTS = [name for name, kind in FORMATS.items() if kind.counts]
-_ALIASES = {
-    "mtx": "matrix_market",
-    "mm": "matrix_market",
-    "lda-c": "ldac",
-    "txt": "lines",
-    "xlsx": "excel",
-    "anndata": "h5ad",
-}
 _WITH_COUNTS = 6  # files in the folder of one corpus: counts, words, ids, labels, notes, a readme
 
 
@@ -34,7 +26,8 @@ def chosen(path: Path, format: str | None, among: Iterable[str]) -> str:
     among = list(among)
     if format is not None:
         format = str(format).lower()
-        return checks.choice(option("format"), _ALIASES.get(format, format), among)
+        of_suffix = by_name(Path(f"any.{format}"))  # such as "mtx"
+        return checks.choice(option("format"), of_suffix or format, among)
     if (named := by_name(path)) is not None and named in among:
         return named
     known = ", ".join(key + "".join(f" ({p})" for p in FORMATS[key].patterns[:1]) for key in among)
@@ -55,14 +48,15 @@ def locate(path: Path, format: str | None) -> tuple[Path, str]:
     if format in (None, "10x") and (matrix := beside(path / "matrix.mtx.gz", ["matrix.mtx"])):
         return locate(matrix, format)
     kinds = {file: by_name(file) for file in files_in(path)}
-    whole = [file for file, kind in kinds.items() if kind not in (None, "lines")]
-    counts = [file for file in whole if kinds[file] in _COUNTS]
+    counts = [file for file, kind in kinds.items() if kind in _COUNTS]
     if len(counts) == 1 and counts[0].parent == path and len(kinds) <= _WITH_COUNTS:
         return locate(counts[0], format)
-    if len(kinds) == 1 or beside(path / "labels.txt", ["labels.txt", "vocab.txt"]):
-        whole = whole or [max(kinds, key=lambda file: file.stat().st_size)]
-    if whole or format:
-        example = f", such as {(counts or whole)[0]}" if whole else ""
+    corpora = counts or [file for file, kind in kinds.items() if kind not in (None, "lines")]
+    has_side_files = beside(path / "labels.txt", ["labels.txt", "vocab.txt"])
+    if not corpora and (len(kinds) == 1 or has_side_files):  # its largest file is the corpus
+        corpora = [max(kinds, key=lambda file: file.stat().st_size)]
+    if corpora or format:
+        example = f", such as {corpora[0]}" if corpora else ""
         raise ValueError(
             f"{path} is not just a folder of documents: name one file in it{example}, or pass "
             f"{option('format', 'folder')} to read each file as one document"

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from ..core.corpus import Corpus
-from .files import read_text
+from ...core.corpus import Corpus
+from ..files import errors_in, read_text
 
 
 class Notes(NamedTuple):
@@ -48,5 +49,16 @@ def read_notes(path: Path) -> Notes | None:
     return notes
 
 
-def _plain(value: Any) -> Any:
+def check_unchanged(path: Path, X: sparse.sparray, notes: Notes) -> None:
+    """Refuse counts that are not those that the notes were written for."""
+    with errors_in(path):
+        checksum = Corpus(X).fingerprint
+    if checksum != notes.checksum:
+        raise ValueError(
+            f"{path} is cut off or has changed since {notes_path(path).name} was written "
+            "beside it; if the change is meant, delete that file and check the vocabulary"
+        )
+
+
+def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.number | np.bool_) else str(value)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .files import listed, option, plain_name, read_text
+from ..files import listed, option, plain_name, read_text
 
 GENE_FILES = ("features.tsv", "genes.tsv")
 GENES = "Gene Expression"
@@ -25,7 +25,17 @@ def read_features(
     lines = read_text(path, encoding).rstrip().split("\n")
     marks = ' "' if lines[-1].endswith('"') and not exact else " "  # R quotes every cell
     rows = [[cell.strip(marks) for cell in line.strip().split("\t")] for line in lines]
-    return [row[:2][-1] for row in rows], ["".join(row[2:3]) for row in rows]
+    symbols = [row[1] if len(row) > 1 else row[0] for row in rows]
+    return symbols, [row[2] if len(row) > 2 else "" for row in rows]
+
+
+def feature_types(features: Path, encoding: str | None, counts: Path, d: int) -> list[str]:
+    """Return the type of each of d terms, or nothing if the list is of others, all of one type."""
+    types = read_features(features, encoding)[1]
+    types = types[1:] if len(types) == d + 1 else types  # a header
+    if len(types) != d and len(set(types)) > 1:
+        raise ValueError(f"{features} has {len(types):,} features, but {counts} has {d:,} terms")
+    return types if len(types) == d else []
 
 
 def distinct_symbols(symbols: Iterable[str]) -> list[str]:
@@ -46,8 +56,9 @@ def kept_features(path: Path, types: list[str], wanted: str | Iterable[str] | No
         return np.ones(len(types), bool)
     if not known:
         raise ValueError(f"{option('feature_types')} does not apply to {path}, which has no types")
-    names = wanted.split(",") if isinstance(wanted, str) else [GENES] if wanted is None else wanted
-    names = [str(name).strip().casefold() for name in names]
+    asked = GENES if wanted is None else wanted
+    asked = asked.split(",") if isinstance(asked, str) else asked
+    names = [str(name).strip().casefold() for name in asked]
     if names == ["all"]:
         return np.ones(len(types), bool)
     if not names or not known.keys() >= set(names):

@@ -1,0 +1,1 @@
+"""The files beside a file of counts: its words, ids, labels and notes."""
