@@ -23,7 +23,7 @@ from .io.types import Options, Texts
 __all__ = ["NAMES", "available", "credit", "load", "queries"]
 
 UCI = "https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/"
-_PATIENCE = 30  # seconds of silence before a download is given up
+_TIMEOUT = 30  # seconds of silence before a download is given up
 
 
 @dataclass(frozen=True)
@@ -174,9 +174,11 @@ def load(
     Parameters
     ----------
     name : one of `NAMES`
-    stop_words, min_df
-        As for `Corpus.from_texts`, for the data sets that come as text. Here the defaults keep
+    stop_words : str or list of str, optional
+        As for `Corpus.from_texts`, for the data sets that come as text. Here the default keeps
         every word, so that published figures do not depend on a stop list.
+    min_df : int or "auto", default 1
+        Likewise: the fewest documents that must hold a word.
     download : bool, default True
         Whether NIPS or KOS may be fetched into the user's cache, if they are not on this machine.
         A download or a cached copy that does not have the data set's shape is never used.
@@ -198,7 +200,18 @@ def load(
 
 
 def queries(name: str) -> Queries:
-    """Return the queries of "med" or "cisi". One that was never judged has no relevant rows."""
+    """Return the queries of a test collection, with the documents that were judged relevant.
+
+    Parameters
+    ----------
+    name : "med" or "cisi"
+
+    Returns
+    -------
+    Queries
+        `ids` and `texts`, and in `relevant` an array of the corpus's rows for each query. It is
+        empty for one that was never judged.
+    """
     checks.choice("data set with queries", name, ["cisi", "med"])
     paths = _require(name, (*DATASETS[name].files, "queries.tsv", "qrels.tsv"))
     row = {document: j for j, document in enumerate(_numbered(paths[0]).ids or ())}
@@ -215,12 +228,32 @@ def queries(name: str) -> Queries:
 
 
 def credit(name: str) -> str:
-    """Return the people to cite for a data set."""
+    """Return the people to cite for a data set.
+
+    Parameters
+    ----------
+    name : one of `NAMES`
+
+    Returns
+    -------
+    str
+        The authors and the year.
+    """
     return _dataset(name).credit
 
 
 def available(name: str) -> bool:
-    """Tell whether a data set's files are on this machine."""
+    """Tell whether a data set's files are on this machine.
+
+    Parameters
+    ----------
+    name : one of `NAMES`
+
+    Returns
+    -------
+    bool
+        Whether `load` can read it without a download.
+    """
     return bool(_find(name, _dataset(name).files))
 
 
@@ -279,7 +312,7 @@ def _download(name: str) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             drafts = [Path(scratch, file) for file in dataset.files]
             for draft in drafts:
-                with urlopen(UCI + draft.name, timeout=_PATIENCE) as response:
+                with urlopen(UCI + draft.name, timeout=_TIMEOUT) as response:
                     draft.write_bytes(response.read())
             _check(dataset, drafts)
             for draft in drafts:

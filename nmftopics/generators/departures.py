@@ -4,10 +4,10 @@ Each is switched on by the setting that has its name, and they apply in the orde
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from .draws import power_law
@@ -22,7 +22,7 @@ def duplicates(B: np.ndarray, duplicates: int, similarity: float = 0.9) -> np.nd
     return np.hstack([B[:, : r - count], moved])
 
 
-def anchors(B: np.ndarray, anchors: int, anchor_mass: Any = 0.02) -> np.ndarray:
+def anchors(B: np.ndarray, anchors: int, anchor_mass: ArrayLike = 0.02) -> np.ndarray:
     """Append terms that belong to one topic each, and share its `anchor_mass` equally.
 
     With "top", each is as likely as its topic's likeliest term.

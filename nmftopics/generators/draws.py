@@ -1,10 +1,10 @@
 """Distributions that the parts share."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.runtime.threads import Workers, even_spans
@@ -14,7 +14,7 @@ SMALLEST, LARGEST = 1e-300, 1e300
 _BLOCK = 2**16  # entries drawn at once: temporaries stay in cache
 
 
-def concentrations(name: str, value: Any, size: int) -> np.ndarray:
+def concentrations(name: str, value: ArrayLike, size: int) -> np.ndarray:
     """Check for one Dirichlet parameter, or `size` of them; return `size` of them."""
     return checks.vector(name, value, size, SMALLEST, LARGEST)
 

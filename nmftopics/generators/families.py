@@ -1,6 +1,5 @@
 """`generate`: a family or a recipe, plus settings, gives B, C, lengths and then a corpus."""
 
-import os
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from ..core import checks
 from ..core.recipes import lowered, read_recipe
 from ..core.runtime.random import resolve_seed, stream
 from ..core.synthetic import SyntheticCorpus, sole_support
+from ..core.types import File
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
 from .mixtures import DEFAULT_ALPHA, default_delta, dirichlet, dominant
 from .process import check_size, checked_lengths, draw_corpus
@@ -31,7 +31,7 @@ FAMILIES: dict[str, Settings] = {
 
 
 def generate(
-    family_or_recipe: str | os.PathLike[str] = "lda",
+    family_or_recipe: File = "lda",
     *,
     seed: int | None = None,
     keep_topics: bool = False,
@@ -110,7 +110,7 @@ def _depart(table: Table, recipe: Settings, seed: int, name: str, matrix: np.nda
     return matrix
 
 
-def resolve(source: str | os.PathLike[str], changes: Settings) -> Settings:
+def resolve(source: File, changes: Settings) -> Settings:
     """Return the recipe to draw: the caller's settings, over a file's, over the family's."""
     if isinstance(source, str) and lowered(source) in FAMILIES:
         recipe: Settings = {"family": source}

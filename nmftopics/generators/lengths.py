@@ -1,17 +1,17 @@
 """Ways to draw each document's length."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from ..core.counts import MAX_SIDE
 from .process import checked_lengths
 
 
-def fixed(n: int, m: Any) -> np.ndarray:
+def fixed(n: int, m: ArrayLike) -> np.ndarray:
     """Every document has m tokens, or document j has m[j]."""
     return checked_lengths("m", m, n)
 

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from .draws import columns, concentrations, dirichlet_columns, power_law, softmax
@@ -14,11 +14,15 @@ DEFAULT_ALPHA = 0.1
 
 
 def pure(
-    rng: Generator, r: int, n: int, shares: Any = None, share_power: float | None = None
+    rng: Generator,
+    r: int,
+    n: int,
+    shares: ArrayLike | None = None,
+    share_power: float | None = None,
 ) -> np.ndarray:
     """Each document has one topic, and topic k has its share of them to within one document."""
     C = np.zeros((n, r))
-    C[np.arange(n), _deal(rng, _shares(r, shares, share_power), n)] = 1
+    C[np.arange(n), _apportion(rng, _shares(r, shares, share_power), n)] = 1
     return C.T
 
 
@@ -27,9 +31,9 @@ def dirichlet(
     r: int,
     n: int,
     n_jobs: int,
-    alpha: Any = None,
+    alpha: ArrayLike | None = None,
     alpha_sum: float | None = None,
-    shares: Any = None,
+    shares: ArrayLike | None = None,
     share_power: float | None = None,
 ) -> np.ndarray:
     """Each mixture is Dirichlet(alpha), 0.1 by default. Shares tilt it and keep its sum."""
@@ -39,7 +43,7 @@ def dirichlet(
     else:
         prior = np.full(r, concentrations("alpha_sum", alpha_sum, 1) / r)
     if shares is not None or share_power is not None:
-        if np.ndim(alpha):
+        if alpha is not None and np.ndim(alpha):
             raise ValueError("a vector alpha fixes the shares; leave out shares and share_power")
         prior = prior.sum() * _shares(r, shares, share_power)
     return dirichlet_columns(rng, prior, n, n_jobs)
@@ -117,12 +121,12 @@ def uniform(rng: Generator, r: int, n: int) -> np.ndarray:
     return C
 
 
-def _one_of(**settings: Any) -> None:
+def _one_of(**settings: object) -> None:
     if all(value is not None for value in settings.values()):
         raise ValueError(f"give {' or '.join(settings)}, not both; None unsets a recipe's value")
 
 
-def _shares(r: int, shares: Any, power: float | None) -> np.ndarray:
+def _shares(r: int, shares: ArrayLike | None, power: float | None) -> np.ndarray:
     _one_of(shares=shares, share_power=power)
     if shares is None:
         return power_law(r, 0 if power is None else checks.number("share_power", power), 1)
@@ -132,7 +136,7 @@ def _shares(r: int, shares: Any, power: float | None) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _deal(rng: Generator, shares: np.ndarray, n: int) -> np.ndarray:
+def _apportion(rng: Generator, shares: np.ndarray, n: int) -> np.ndarray:
     """Return n shuffled labels, apportioned by largest remainder."""
     sizes, remainders = np.divmod(shares * n, 1)
     sizes[np.argsort(-remainders, kind="stable")[: n - int(sizes.sum())]] += 1

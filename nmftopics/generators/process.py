@@ -1,8 +1,7 @@
 """The defining process: document j draws m_j terms independently from B c_j."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..core import checks
@@ -20,9 +19,9 @@ _CHUNK = 2**17  # tokens in one kernel call: a few milliseconds
 
 
 def sample(
-    B: Any,
-    C: Any,
-    m: Any,
+    B: ArrayLike,
+    C: ArrayLike,
+    m: ArrayLike,
     seed: int | None = None,
     keep_topics: bool = False,
     n_jobs: int | None = -1,
@@ -37,10 +36,15 @@ def sample(
         The tokens in each document. Some documents may have none.
     seed : int, optional
         By default a fresh one, which the result remembers.
-    keep_topics : bool
+    keep_topics : bool, default False
         Keep each token's true topic in `assignments`. The counts are the same either way.
-    n_jobs : int
+    n_jobs : int, default -1
         Threads; -1 is every core. The result does not depend on it.
+
+    Returns
+    -------
+    SyntheticCorpus
+        With `corpus` (n × d counts), `B`, `C`, `recipe` and `seed`.
     """
     B, C = checks.stochastic("B", B), checks.stochastic("C", C)
     (d, r), n = B.shape, C.shape[1]
@@ -56,7 +60,7 @@ def sample(
     return SyntheticCorpus(corpus, B, C, seed, recipe, sole_support(B), assignments)
 
 
-def checked_lengths(name: str, m: Any, n: int) -> np.ndarray:
+def checked_lengths(name: str, m: ArrayLike, n: int) -> np.ndarray:
     """Check for one length, or n of them; return n."""
     lengths = checks.vector(name, m, n, high=MAX_SIDE)
     if (fractional := lengths != np.floor(lengths)).any():

@@ -8,28 +8,30 @@ from typing import Any
 import numpy as np
 
 from ..core import checks
+from ..core.functions import parameters
 from .departures import DEPARTURES
 from .lengths import LENGTHS
 from .mixtures import MIXTURES
 from .topics import TOPICS
 
-Settings = dict[str, Any]
+Settings = dict[str, Any]  # numbers, names, arrays and functions
+Part = Callable[..., np.ndarray]
 PARTS = {"topics": TOPICS, "mixtures": MIXTURES, "lengths": LENGTHS}
 SIZES = ("d", "r", "n", "m")
 _AXES = {"topics": ("d", "r"), "mixtures": ("r", "n"), "lengths": ("n",)}
 _SUPPLIED = {"rng", "n_jobs", "B", "C", *SIZES}
 _REQUIRED = inspect.Parameter.empty
-_signature = lru_cache(inspect.signature)  # a fifth of the time of a small corpus
+_cached_parameters = lru_cache(parameters)
 
 
-def function(slot: str, value: Any) -> Callable[..., Any] | None:
+def function(slot: str, value: object) -> Part | None:
     """Return the function that `topics`, `mixtures` or `lengths` names; None for an array."""
     if isinstance(value, str):
         return PARTS[slot][checks.choice(slot, value, PARTS[slot])]
     return value if callable(value) else None
 
 
-def call(part: Callable[..., Any], available: Settings) -> Any:
+def call(part: Part, available: Settings) -> np.ndarray:
     """Call a part with the arguments that it asks for by name."""
     wanted = _arguments(part)
     for name, default in wanted.items():
@@ -59,10 +61,11 @@ def given_sizes(settings: Settings) -> dict[str, int]:
         value = settings.get(slot)
         if value is None or isinstance(value, str) or callable(value):
             continue
-        shape = list((checks.stochastic if len(axes) == 2 else checks.floats)(slot, value).shape)
+        check = checks.stochastic if len(axes) == 2 else checks.floats
+        shape = list(check(slot, value).shape)
         if slot == "lengths" and not shape:
             raise ValueError(f"lengths must be a name, an array or a function; set m={value!r}")
-        if slot == "topics":
+        if slot == "topics":  # anchors are appended to a given B
             shape[0] += shape[1] * settings.get("anchors", 0)
         for axis, size in zip(axes, shape, strict=False):  # one length for all implies no n
             if sizes.setdefault(axis, checks.whole(f"the size of {slot}", size)) != size:
@@ -102,15 +105,12 @@ def build(slot: str, settings: Settings, **supplied: Any) -> np.ndarray:
     return matrix
 
 
-def _arguments(part: Callable[..., Any]) -> Settings:
-    signature = _signature(part) if inspect.isfunction(part) else inspect.signature(part)
-    parameters = signature.parameters.values()
-    return {
-        p.name: p.default for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
-    }
+def _arguments(part: Part) -> Settings:
+    # Reading a signature is a fifth of the time of a small corpus. Not every callable is hashable.
+    return _cached_parameters(part) if inspect.isfunction(part) else parameters(part)
 
 
-def _own(part: Callable[..., Any] | None) -> Settings:
+def _own(part: Part | None) -> Settings:
     """Return a part's own settings, with their defaults."""
     arguments = {} if part is None else _arguments(part)
     return {name: default for name, default in arguments.items() if name not in _SUPPLIED}

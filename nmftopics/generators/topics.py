@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core import checks
 from .draws import LARGEST, SMALLEST, concentrations, dirichlet_columns, dirichlet_rows, power_law
 
 
-def dirichlet(rng: Generator, d: int, r: int, n_jobs: int, beta: Any = 0.05) -> np.ndarray:
+def dirichlet(rng: Generator, d: int, r: int, n_jobs: int, beta: ArrayLike = 0.05) -> np.ndarray:
     """Each topic is Dirichlet(beta)."""
     return dirichlet_columns(rng, concentrations("beta", beta, d), r, n_jobs)
 
@@ -54,7 +54,7 @@ def catchwords(
     catchwords: int | None = None,
     catchword_mass: float = 0.3,
     rho: float = 0.1,
-    beta: Any = 1,
+    beta: ArrayLike = 1,
 ) -> np.ndarray:
     """Each topic has catchwords, at most `rho` times as likely in any other topic.
 

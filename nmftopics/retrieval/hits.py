@@ -1,6 +1,6 @@
 """From scores to a table of the best documents."""
 
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from ..core import checks
 from ..core.corpus import Corpus
 
 
-def ids_of(corpus: Corpus) -> list[Any]:
+def ids_of(corpus: Corpus) -> Sequence[Hashable]:
     """Return the documents' ids, or else their rows."""
     return corpus.ids or list(range(len(corpus)))
 
@@ -21,7 +21,7 @@ def best_rows(scores: np.ndarray, k: int) -> np.ndarray:
     return rows[np.argsort(-scores[rows], kind="stable")[:k]]
 
 
-def hits(scores: np.ndarray, ids: list[Any], k: int) -> pd.DataFrame:
+def hits(scores: np.ndarray, ids: Sequence[Hashable], k: int) -> pd.DataFrame:
     """Return the `id` and `score` of the `best_rows`, indexed by row."""
     rows = best_rows(scores, checks.whole("k", k))
     columns = {"id": [ids[j] for j in rows], "score": scores[rows]}

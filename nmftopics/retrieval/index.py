@@ -1,20 +1,21 @@
 """Rank documents for a query or for another document."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from ..core import checks
 from ..core.alignment import as_texts
 from ..core.corpus import Corpus
 from ..core.text.tokenizer import Tokenizer
+from ..core.types import Documents
 from ..recovery.representations.tfidf import Tfidf
 from .hits import best_rows, hits, ids_of
-from .space import Space, as_documents
+from .space import Space, Vectors, as_documents
 
 _BLOCK = 2**20  # scores held at once when every document is a query
 
@@ -26,7 +27,7 @@ class Index:
     ----------
     model : a fitted estimator whose `transform` takes counts, or None for term matching alone
     documents : Corpus, counts (n × d) or a list of strings
-    blend : float
+    blend : float, default 0
         The weight, from 0 to 1, of term matching: the cosine of tf-idf vectors. It uses the
         documents' own words, so it also finds those that the model lacks.
     ids : n document names, optional
@@ -34,7 +35,11 @@ class Index:
     """
 
     def __init__(
-        self, model: Any, documents: Any, blend: float = 0.0, ids: Iterable[Any] | None = None
+        self,
+        model: BaseEstimator | None,
+        documents: Documents,
+        blend: float = 0.0,
+        ids: Iterable[Hashable] | None = None,
     ) -> None:
         blend = checks.number("blend", blend, 0, 1)
         self.corpus = corpus = as_documents(model, documents, ids)
@@ -49,26 +54,57 @@ class Index:
             self._spaces.append(terms)
         self._vectors = [space.embed(corpus) for space in self._spaces]
 
-    def scores(self, queries: Any) -> np.ndarray:
-        """Return each query's similarity to each document, and -inf where either is empty.
+    def scores(self, queries: Documents) -> np.ndarray:
+        """Return each query's similarity to each document.
 
-        `queries` is a list of strings, a Corpus, or counts of the documents' terms.
+        Parameters
+        ----------
+        queries : list of q strings, Corpus, or counts of shape (q, d)
+            Counts are of the documents' terms.
+
+        Returns
+        -------
+        array of shape (q, n)
+            Cosines, and -inf where the query or the document has no known word.
         """
         queries = self._queries(queries)
         return self._cosines([space.embed(queries) for space in self._spaces])
 
-    def search(self, query: Any, k: int = 10) -> pd.DataFrame:
-        """Return the `id` and `score` of up to k documents, best first, indexed by their rows.
+    def search(self, query: Documents, k: int = 10) -> pd.DataFrame:
+        """Return the documents that best match a query.
 
-        `query` is a string, or one document. Only a positive score is a match.
+        Parameters
+        ----------
+        query : str, or one document as a Corpus or counts of shape (1, d)
+        k : int, default 10
+            The most documents to return.
+
+        Returns
+        -------
+        DataFrame
+            The `id` and `score` of up to k documents, best first, indexed by their rows. Only a
+            positive score is a match.
         """
         scores = self.scores([query] if isinstance(query, str) else query)
         if len(scores) != 1:
             raise ValueError(f"search takes one query; got {len(scores):,}. Use scores for several")
         return hits(scores[0], self.ids, k)
 
-    def like(self, id: Any, k: int = 10) -> pd.DataFrame:
-        """As `search`, for the document with this id, which is itself left out."""
+    def like(self, id: Hashable, k: int = 10) -> pd.DataFrame:
+        """Return the documents that best match another, which is itself left out.
+
+        Parameters
+        ----------
+        id : one of `ids`
+        k : int, default 10
+            The most documents to return.
+
+        Returns
+        -------
+        DataFrame
+            The `id` and `score` of up to k documents, best first, indexed by their rows. Only a
+            positive score is a match.
+        """
         rows = [j for j, name in enumerate(self.ids) if name == id]
         if len(rows) != 1:
             raise ValueError(
@@ -77,7 +113,18 @@ class Index:
         return hits(self._others(np.array(rows))[0], self.ids, k)
 
     def neighbours(self, k: int = 10) -> np.ndarray:
-        """Return the rows of each document's k nearest others: n × k, with -1 for no match."""
+        """Return each document's nearest others.
+
+        Parameters
+        ----------
+        k : int, default 10
+            How many for each document.
+
+        Returns
+        -------
+        array of shape (n, k)
+            Their rows, nearest first, with -1 where there are fewer matches.
+        """
         n, k = len(self.ids), checks.whole("k", k)
         checks.fits_in_memory(f"k={k:,} neighbours of {n:,} documents", 8 * n * k)
         nearest, step = np.full((n, k), -1), max(1, _BLOCK // n)
@@ -88,7 +135,17 @@ class Index:
         return nearest
 
     def unknown(self, query: str) -> list[str]:
-        """Return the tokens of a query that play no part in its scores, but for stop words."""
+        """Return the tokens of a query that play no part in its scores.
+
+        Parameters
+        ----------
+        query : str
+
+        Returns
+        -------
+        list of str
+            Stop words are not listed.
+        """
         known = [
             word
             for space in self._spaces
@@ -99,7 +156,7 @@ class Index:
         self._tokenizer.count([query], known, unknown)
         return list(unknown.elements())
 
-    def _queries(self, queries: Any) -> Corpus:
+    def _queries(self, queries: Documents) -> Corpus:
         if (texts := as_texts(queries)) is None:
             if getattr(queries, "vocabulary", None) or hasattr(queries, "columns"):
                 return queries if isinstance(queries, Corpus) else Corpus(queries)
@@ -117,12 +174,12 @@ class Index:
         scores[np.arange(len(rows)), rows] = -np.inf
         return scores
 
-    def _cosines(self, queries: list[Any]) -> np.ndarray:
+    def _cosines(self, queries: list[Vectors]) -> np.ndarray:
         q, n = queries[0].shape[0], len(self.ids)
         checks.fits_in_memory(f"scores of {q:,} queries for {n:,} documents", 32 * q * n)
         scores, compared = np.zeros((q, n)), np.zeros((q, n), bool)
-        for space, asked, held in zip(self._spaces, queries, self._vectors, strict=True):
-            scores += space.weight * safe_sparse_dot(held, asked.T, dense_output=True).T
-            compared |= np.outer(row_norms(asked) > 0, row_norms(held) > 0)
+        for space, asked, stored in zip(self._spaces, queries, self._vectors, strict=True):
+            scores += space.weight * safe_sparse_dot(stored, asked.T, dense_output=True).T
+            compared |= np.outer(row_norms(asked) > 0, row_norms(stored) > 0)
         scores[~compared] = -np.inf
         return scores

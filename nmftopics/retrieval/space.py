@@ -1,11 +1,12 @@
 """Documents as a model's vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
@@ -13,12 +14,15 @@ from ..core.alignment import aligned, as_texts
 from ..core.corpus import Corpus
 from ..core.text.tokenizer import Tokenizer
 from ..core.text.vocabulary import Asked
+from ..core.types import Documents
+
+Vectors: TypeAlias = np.ndarray | sparse.csr_array  # a row for each document
 
 
 class Space:
     """A representation, the terms that it knows, and its weight in a score."""
 
-    def __init__(self, model: Any, corpus: Corpus, weight: float = 1.0) -> None:
+    def __init__(self, model: BaseEstimator, corpus: Corpus, weight: float = 1.0) -> None:
         check_is_fitted(model)
         self.model, self.weight = model, weight
         self.words = getattr(model, "vocabulary_", None) or corpus.vocabulary
@@ -31,8 +35,8 @@ class Space:
         self.known = model.B_.any(axis=1) if hasattr(model, "B_") else np.ones(d, bool)
         self._own = corpus
 
-    def transform(self, corpus: Corpus) -> Any:
-        """Return the model's vectors, but zeros where it would guess: for no known word."""
+    def transform(self, corpus: Corpus) -> Vectors:
+        """Return the model's vectors, with zeros for a document that has no known word."""
         name, query = type(self.model).__name__, corpus is not self._own
         counts = aligned(corpus, self.words, len(self.known), name, disjoint=query)
         if not self.known.all():
@@ -41,12 +45,14 @@ class Space:
         vectors = vectors if sparse.issparse(vectors) else np.asarray(vectors)
         return sparse.diags_array(np.diff(counts.indptr) > 0, dtype=float) @ vectors
 
-    def embed(self, corpus: Corpus) -> Any:
+    def embed(self, corpus: Corpus) -> Vectors:
         """Return those vectors at unit length."""
         return normalize(self.transform(corpus), copy=False)
 
 
-def as_documents(model: Any, documents: Any, ids: Iterable[Any] | None = None) -> Corpus:
+def as_documents(
+    model: BaseEstimator | None, documents: Documents, ids: Iterable[Hashable] | None = None
+) -> Corpus:
     """Return a Corpus. Texts lose the model's stop words, and keep the words that it lacks."""
     if (texts := as_texts(documents)) is not None:
         if model is None:

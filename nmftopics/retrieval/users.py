@@ -1,27 +1,37 @@
 """Users as documents: merge what each wrote, and rank them by an interest."""
 
 import warnings
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.base import BaseEstimator
 
 from ..core import checks
 from ..core.corpus import Corpus
 from ..core.text.tokenizer import Tokenizer
+from ..core.types import Counts, Documents
 from .hits import hits, ids_of
 from .space import Space, as_documents
 
-_STRAY = 0.01  # keeps one seed word that a topic lacks from ruling that topic out
+_SMOOTHING = 0.01  # keeps one seed word that a topic lacks from ruling that topic out
 
 
-def merge_users(corpus: Corpus, users: Iterable[Any]) -> Corpus:
-    """Add up each user's documents. The ids are the users, in order of first appearance.
+def merge_users(corpus: Counts, users: Iterable[Hashable]) -> Corpus:
+    """Add up each user's documents.
 
-    `users` names the author of each document.
+    Parameters
+    ----------
+    corpus : Corpus, or counts of shape (n, d)
+    users : n names
+        The author of each document.
+
+    Returns
+    -------
+    Corpus
+        A document for each user. The ids are the users, in order of first appearance.
     """
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     codes, names = pd.factorize(pd.Series([users] if isinstance(users, str) else list(users)))
@@ -36,17 +46,33 @@ def merge_users(corpus: Corpus, users: Iterable[Any]) -> Corpus:
 
 
 def rank_users(
-    model: Any,
-    users: Any,
+    model: BaseEstimator,
+    users: Documents,
     *,
     topic: int | None = None,
     words: str | Iterable[str] | None = None,
     k: int | None = None,
 ) -> pd.DataFrame:
-    """Rank users, or any documents, by their share of a topic; as `Index.search` returns them.
+    """Rank users, or any documents, by their share of a topic.
 
-    With seed `words` in place of `topic`, each topic's share is weighted by the probability that
-    all the words came from it. Users with no known word are left out.
+    Parameters
+    ----------
+    model : fitted estimator
+        One that has topics, `B_`.
+    users : Corpus, counts of shape (n, d), or list of str
+        A document for each user, as `merge_users` makes them.
+    topic : int, optional
+        The topic's number, from 0. Give this or `words`.
+    words : str or list of str, optional
+        Seed words. Each topic's share is weighted by the probability that all of them came from it.
+    k : int, optional
+        The most users to return; by default all.
+
+    Returns
+    -------
+    DataFrame
+        Their `id` and `score`, best first, indexed by their rows. Users with no known word are left
+        out.
     """
     if (topic is None) == (words is None):
         raise ValueError("give either topic or words")
@@ -60,7 +86,7 @@ def rank_users(
     else:
         seeds = model.B_[_seed_terms(space, words)]
         prior = model.C_.mean(axis=1) if model.C_.size else model.alpha_
-        smoothed = seeds + _STRAY * seeds.mean(axis=1, keepdims=True)
+        smoothed = seeds + _SMOOTHING * seeds.mean(axis=1, keepdims=True)
         with np.errstate(divide="ignore"):  # a topic that no document uses
             weights = softmax(np.log(prior) + np.log(smoothed).sum(axis=0))
         interest = space.transform(corpus) @ weights
