@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..io.protect import check_outputs
-from .options import AsJson, Jobs, Seed, parse_settings
+from .options import AsJson, Jobs, Seed, Settings, parse_settings
 from .printing import print_json
 
 _PLAIN = (".mtx", ".mm", ".uci", ".ldac", ".svmlight", ".csv", ".tsv", ".txt", ".gz")
@@ -23,10 +23,7 @@ def generate(
     r: Annotated[int | None, typer.Option("-r", help="Topics.")] = None,
     n: Annotated[int | None, typer.Option("-n", help="Documents.")] = None,
     m: Annotated[int | None, typer.Option("-m", help="Tokens in a document.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting; may be repeated."),
-    ] = None,
+    settings: Settings = None,
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write the counts, B and C plainly.")
     ] = None,

@@ -45,16 +45,9 @@ def read_model(path: Path, jobs: int) -> Estimator:
 
 def read_for_model(path: Path, reading: Reading, model: Estimator) -> Documents:
     """Read a corpus in a model's terms. Texts are counted by the model's own tokeniser."""
-    return read_in_terms(path, reading, model.vocabulary_, model.n_features_in_, model.tokenizer_)
-
-
-def read_in_terms(
-    path: Path, reading: Reading, words: list[str] | None, d: int, tokenizer: Tokenizer | None
-) -> Documents:
-    """Read a corpus in d given terms: by word if both sides have words, else by position."""
     if is_text(path, reading):
-        return _count_texts(path, reading, words, tokenizer or Tokenizer())
-    return in_terms(path, read_documents(path, reading), words, d)
+        return count_texts(path, reading, model.vocabulary_, model.tokenizer_ or Tokenizer())
+    return in_terms(path, read_documents(path, reading), model.vocabulary_, model.n_features_in_)
 
 
 def is_text(path: Path, reading: Reading) -> bool:
@@ -63,7 +56,7 @@ def is_text(path: Path, reading: Reading) -> bool:
 
 
 def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) -> Documents:
-    """Bring counts that were read from `path` into d given terms."""
+    """Bring counts that were read from `path` into d given terms, by word or by position."""
     corpus, truth, _ = documents
     if words is None or corpus.vocabulary is None:
         if corpus.shape[1] != d:
@@ -80,9 +73,10 @@ def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) 
     return Documents(Corpus(counts, words, corpus.ids, corpus.labels), truth, unknown)
 
 
-def _count_texts(
+def count_texts(
     path: Path, reading: Reading, words: list[str] | None, tokenizer: Tokenizer
 ) -> Documents:
+    """Read texts, and count the given words in them."""
     if words is None:
         raise ValueError(f"{path} holds text, but the topics have no words to match it with")
     found, unknown = read.read_texts(path, **given(reading)), Counter[str]()

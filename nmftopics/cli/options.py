@@ -21,6 +21,10 @@ CorpusFile = Annotated[
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `fit`.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, for scripts.")]
 Jobs = Annotated[int, typer.Option(help="Threads; -1 is every core. Results do not depend on it.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter; may be repeated."),
+]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.archive import kind_of
 from ..core.corpus import Corpus, checked_vocabulary
+from ..core.text.tokenizer import Tokenizer
 from ..io.line_up import by_position, document_order
 from ..io.matrices import read_distributions
 from ..io.synthetic import load_synthetic
@@ -16,15 +17,7 @@ from ..metrics.fit import Fit, converged
 from ..metrics.measures import ERRORS, MEASURES
 from ..metrics.scores import is_training
 from ..recovery.base import Estimator
-from .inputs import (
-    Documents,
-    in_terms,
-    is_text,
-    read_documents,
-    read_for_model,
-    read_in_terms,
-    read_model,
-)
+from . import inputs
 from .options import Reading
 from .printing import NOT_CONVERGED, Facts, some, table, top_words, unknown_facts
 from .vectors import require_topics
@@ -34,11 +27,11 @@ WORDS = 10
 
 def measure(topics: Path, path: Path, mixtures: Path | None, reading: Reading, jobs: int) -> Facts:
     """Return the scores of a model or an outside B, and perhaps a C, on the corpus in `path`."""
-    model = read_model(topics, jobs) if kind_of(topics) else None
+    model = inputs.read_model(topics, jobs) if kind_of(topics) else None
     if model is None:
         B, (corpus, truth, unknown) = _outside_topics(topics, path, reading)
     elif hasattr(model, "B_"):
-        B, (corpus, truth, unknown) = model.B_, read_for_model(path, reading, model)
+        B, (corpus, truth, unknown) = model.B_, inputs.read_for_model(path, reading, model)
     else:
         if mixtures:
             require_topics(model, "--mixtures")
@@ -145,18 +138,20 @@ def _score_lines(facts: Facts) -> list[str]:
     return lines
 
 
-def _outside_topics(file: Path, path: Path, reading: Reading) -> tuple[np.ndarray, Documents]:
+def _outside_topics(
+    file: Path, path: Path, reading: Reading
+) -> tuple[np.ndarray, inputs.Documents]:
     """Return a B, and the corpus in its terms."""
-    if is_text(path, reading):
+    if inputs.is_text(path, reading):
         B, names, *_ = read_distributions(file)
         words = None if names is None else _words(file, names)
-        return B, read_in_terms(path, reading, words, len(B), None)
-    documents = read_documents(path, reading)
+        return B, inputs.count_texts(path, reading, words, Tokenizer())
+    documents = inputs.read_documents(path, reading)
     own = documents.corpus.vocabulary
     B, names, *_ = read_distributions(file, documents.corpus.shape[1], own or ())
     order = by_position(file, names, own, "vocabulary")
     words = _words(file, names or []) if order is None else None
-    return B if order is None else B[order], in_terms(path, documents, words, len(B))
+    return B if order is None else B[order], inputs.in_terms(path, documents, words, len(B))
 
 
 def _outside_mixtures(file: Path, corpus: Corpus, r: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from pebble import ProcessExpired
 from ..distributed.connection import checked_workers, connected
 from ..recovery.adapter import Method, settings
 from ..recovery.methods import METHODS
-from .job import Job, Pickler, Result, failure, run_pickled, warm_up
+from .job import Job, Result, failure, run_pickled, warm_up
 from .pool import process_pool
 
 if TYPE_CHECKING:
@@ -83,12 +83,12 @@ def _completed(
     submit: Callable[[bytes], Future], jobs: Jobs, window: Callable[[], int]
 ) -> Generator[tuple[str, Future], None, None]:
     """Yield jobs as they finish, with at most `window()` of them submitted at a time."""
-    queue, running, pickled = deque(jobs), dict[Future, str](), Pickler()
+    queue, running = deque(jobs), dict[Future, str]()
     while running or queue:
         for _ in range(min(len(queue), window() - len(running))):
             key = queue.popleft()
             try:
-                future = submit(pickled(jobs[key]))
+                future = submit(cloudpickle.dumps(jobs[key]))
             except Exception as error:  # the job cannot be pickled
                 future = Future()
                 future.set_exception(error)

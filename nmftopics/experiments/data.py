@@ -8,6 +8,7 @@ from ..metrics.fit import Truth
 from .store import Store
 
 Settings: TypeAlias = dict[str, Any]  # as a user states them, by name
+STAND_IN = "Synthetic stand-in for real data: {}."  # a `Source.note`
 
 
 class Data(SimpleNamespace):

@@ -1,13 +1,10 @@
 """One fit: draw the data, run the method, apply the measures. This is what a worker does."""
 
-import io
 import pickle
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
-
-import cloudpickle
 
 import nmftopics
 
@@ -86,26 +83,9 @@ def failure(errors: Mapping[str, BaseException]) -> Result:
     return {"failure": "; ".join(parts)}
 
 
-class Pickler:
-    """Turns jobs into bytes. A job that differs from the last only in its seed reuses its bytes."""
-
-    def __init__(self) -> None:
-        self._last: Job | None = None
-        self._bytes = b""
-
-    def __call__(self, job: Job) -> bytes:
-        """Return what `run_pickled` takes."""
-        shared = (name for name in vars(job) if name != "seed")
-        if not self._last or any(getattr(job, k) is not getattr(self._last, k) for k in shared):
-            self._bytes, self._last = cloudpickle.dumps(job), job
-        return pickle.dumps(job.seed) + self._bytes
-
-
 def run_pickled(payload: bytes, threads: int) -> Result:
     """Run a job sent as bytes, so that code which a worker cannot import fails only its rows."""
-    stream = io.BytesIO(payload)
-    seed = pickle.load(stream)
-    return replace(pickle.load(stream), seed=seed).run(threads)
+    return pickle.loads(payload).run(threads)
 
 
 def warm_up(methods: list[Method]) -> None:

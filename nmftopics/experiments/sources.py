@@ -19,7 +19,7 @@ from ..core.types import File
 from ..generators.families import FAMILIES, generate, in_force, resolve
 from ..metrics.fit import Truth
 from ..recovery.estimators.gibbs_lda import GibbsLDA
-from .data import Data, Settings, Source
+from .data import STAND_IN, Data, Settings, Source
 from .papers.retrieval import judged
 from .papers.sources import near_separable
 from .store import Store
@@ -110,7 +110,7 @@ def corpus_of(data: str, store: Store) -> Corpus:
 def stand_in(data: str) -> str:
     """Check the name of a data set; return the note that a synthetic one puts on the figure."""
     checks.choice("data set", data, [*datasets.NAMES, *FAMILIES, *shipped("generators")])
-    return "" if data in datasets.NAMES else f"Synthetic stand-in for real data: {data}."
+    return "" if data in datasets.NAMES else STAND_IN.format(data)
 
 
 def _with_classes(made: SyntheticCorpus) -> Corpus:

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from . import classes, standard
+import numpy as np
+
+from . import classes
+from .clusters import largest_component_mass
+from .coherence import coherence
+from .fit import Fit, Truth
+from .perplexity import perplexity
+from .recovery import recovery_error
+from .subspace import subspace_angle
 
 L1, SHARE, EUCLIDEAN = (0, 2), (0, 1), (0, math.sqrt(2))
 
@@ -39,8 +47,46 @@ class Measure(NamedTuple):
         return pkgutil.resolve_name(given) if isinstance(given, str) else given
 
 
+def _error_field(name: str, truth: Truth, fit: Fit) -> float | None:
+    """One field of `recovery_error`. The topics are matched once, and `fit.error` keeps that."""
+    if fit.error is None and fit.B is not None and getattr(truth, "B", None) is not None:
+        fit.error = recovery_error(truth.B, fit.B, getattr(truth, "C", None), fit.C)
+    return None if fit.error is None else getattr(fit.error, name)
+
+
+def _heldout_perplexity(
+    truth: Truth, fit: Fit, mixtures: np.ndarray | None = None, n_jobs: int = 1
+) -> float | None:
+    """The perplexity of the documents in `truth.test`."""
+    if fit.B is None or (test := getattr(truth, "test", None)) is None:
+        return None
+    return perplexity(fit.B, test.counts, mixtures=mixtures, n_jobs=n_jobs)
+
+
+def _mean_coherence(truth: Truth, fit: Fit, k: int = 10) -> float | None:
+    """The mean NPMI of each topic's k top words, in the corpus."""
+    return None if fit.B is None else coherence(fit.B, truth.corpus.counts, k=k)
+
+
+def _topics(truth: Truth, fit: Fit) -> np.ndarray | None:
+    """The fitted B."""
+    return fit.B
+
+
+def _subspace_angle(truth: Truth, fit: Fit) -> float | None:
+    """The angle from the true topics to the span of B, or else of the model's `components_`."""
+    found = fit.model if fit.B is None else fit.B
+    spans = fit.B is not None or hasattr(found, "components_")
+    return subspace_angle(truth.B, found) if spans and hasattr(truth, "B") else None
+
+
+def _component_mass(truth: Truth) -> float:
+    """The least `largest_component_mass` of any topic."""
+    return largest_component_mass(truth.B, truth.corpus).min()
+
+
 def _error(name: str, label: str, meaning: str, range: tuple[float, float] = L1) -> Measure:
-    return Measure(partial(standard.error, name), label, meaning, range)
+    return Measure(partial(_error_field, name), label, meaning, range)
 
 
 # These build on theory and retrieval, which this layer does not import.
@@ -59,14 +105,14 @@ MEASURES: dict[str, Measure] = {
     "C_l1": _error("C_l1", "L1 error of C", "mean L1 error of the documents' mixtures"),
     "C_l1_worst": _error("C_l1_worst", "L1 error of the worst document", "the worst document's"),
     "P_l1": _error("P_l1", "L1 error of BC", "mean L1 error of the columns of BC"),
-    "perplexity": Measure(standard.heldout_perplexity, "perplexity",
+    "perplexity": Measure(_heldout_perplexity, "perplexity",
         "the perplexity of held-out documents", (1, math.inf)),
-    "coherence": Measure(standard.mean_coherence, "coherence",
+    "coherence": Measure(_mean_coherence, "coherence",
         "the mean NPMI of the top words", (-1, 1)),
-    "B": Measure(standard.topics, "topics", "the fitted B, kept for a figure"),
-    "subspace_angle": Measure(standard.subspace_angle, "subspace angle",
+    "B": Measure(_topics, "topics", "the fitted B, kept for a figure"),
+    "subspace_angle": Measure(_subspace_angle, "subspace angle",
         "the angle to the true subspace, in radians", (0, math.pi / 2)),
-    "component_mass": Measure(standard.component_mass, "component mass",
+    "component_mass": Measure(_component_mass, "component mass",
         "the least share of a topic that one connected component holds", SHARE),
     "accuracy": Measure(classes.accuracy, "accuracy",
         "the held-out accuracy of a linear SVM on the model's vectors", SHARE),

@@ -11,7 +11,7 @@ from ...core.runtime.random import stream
 from ...generators.families import FAMILIES, generate
 from ...metrics.fit import Fit
 from ...metrics.ranking import mean_average_precision, precision_recall
-from ..data import Data, Source
+from ..data import STAND_IN, Data, Source
 from ..store import Store
 
 QUERIES, QUERY_LENGTH = 30, 3  # of a stand-in
@@ -28,9 +28,7 @@ def judged(data: str, r: int) -> Source:
     r = checks.whole("r", r)
     checks.choice("data set with queries", data, ["cisi", "med", *FAMILIES, *shipped("generators")])
     if data not in datasets.NAMES:
-        return Source(
-            partial(_stand_in, data, r), note=f"Synthetic stand-in for real data: {data}."
-        )
+        return Source(partial(_stand_in, data, r), note=STAND_IN.format(data))
 
     def load(store: Store) -> dict[str, object]:
         corpus, asked = datasets.load(data, stop_words="english", min_df=2), datasets.queries(data)
