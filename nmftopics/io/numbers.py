@@ -1,5 +1,7 @@
-"""Lines of numbers: NumPy parses them, and if it cannot, one slow pass names the bad line."""
+"""Lines of numbers: pandas parses them, and if it cannot, one slow pass names the bad line."""
 
+import csv
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -27,14 +29,7 @@ class Field(NamedTuple):
     def allows(self, values: np.ndarray) -> np.ndarray:
         """Mark the values that are valid."""
         within = (values >= self.low) & (values <= self.high)
-        rounds = self.whole and values.dtype.kind == "f"
-        return within & (values == np.floor(values)) if rounds else within
-
-    @property
-    def rule(self) -> str:
-        """The rule, for a message."""
-        kind = "whole number" if self.whole else "number"
-        return f"the {self.name} must be a {kind} from {self.low:,} to {self.high:,}"
+        return within & (values == np.floor(values)) if self.whole else within
 
 
 ROUNDING = 0.02  # how far from 1 the sum of a distribution written with few digits may be
@@ -54,8 +49,7 @@ def read_columns(
 ) -> list[np.ndarray]:
     """Return an array for each field of the rest of `file`, whose next line is line `number`."""
     parts = [
-        parse(path, block.split("\n"), count(first), fields, form)
-        for first, block in blocks(file, number)
+        parse(path, block, count(first), fields, form) for first, block in blocks(file, number)
     ]
     if (found := sum(len(part[0]) for part in parts)) != entries:
         cause = "it is cut off" if found < entries else "the header is wrong"
@@ -65,25 +59,35 @@ def read_columns(
 
 def parse(
     path: Path,
-    lines: list[str],
+    text: str,
     numbers: Iterable[int],
     fields: Sequence[Field],
     form: str,
     separator: str | None = None,
 ) -> list[np.ndarray]:
-    """Return an array for each field of the lines that are not blank.
+    """Return an array for each field of the lines of `text` that are not blank.
 
     For the message about a bad line, `numbers` has each line's number and `form` says what it
     should hold.
     """
-    if not any(map(str.strip, lines)):
+    import pandas as pd  # slow to import, and not every command reads such a file
+
+    if not text.strip():
         return joined([], fields)
     with suppress(ValueError):
-        columns = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2).T
-        pairs = list(zip(fields, columns, strict=True))
-        if all(field.allows(column).all() for field, column in pairs):
-            return [_narrowed(column) if field.whole else column for field, column in pairs]
-    for number, line in zip(numbers, lines, strict=False):
+        table = pd.read_csv(
+            io.StringIO(text.replace("\0", "?")),  # pandas would end a number at a zero byte
+            sep=separator or r"\s+",
+            header=None,
+            na_filter=False,
+            low_memory=False,
+            quoting=csv.QUOTE_NONE,
+            float_precision=None if fields[-1].whole else "round_trip",
+        )
+        read = list(zip(fields, (table[c].to_numpy() for c in table), strict=True))
+        if all(column.dtype.kind in "iuf" and field.allows(column).all() for field, column in read):
+            return [narrowed(column) if field.whole else column for field, column in read]
+    for number, line in zip(numbers, text.split("\n"), strict=False):
         if line.strip() and (cause := _fault(line.split(separator), fields, form)):
             raise damaged(path, number, line, cause)
     raise ValueError(f"{path}: expected {form}, with only spaces or tabs between")
@@ -95,14 +99,16 @@ def joined(parts: list[list[np.ndarray]], fields: Sequence[Field]) -> list[np.nd
     return [np.concatenate(column) for column in zip(nothing, *parts, strict=True)]
 
 
-def _narrowed(whole: np.ndarray) -> np.ndarray:
+def narrowed(whole: np.ndarray) -> np.ndarray:
+    """Return whole numbers in 32 bits if they fit, and else in 64."""
     return whole.astype(np.int32 if whole.max() <= MAX_SIDE else np.int64)
 
 
 def _fault(cells: list[str], fields: Sequence[Field], form: str) -> str | None:
     if len(cells) != len(fields) or not all(map(_NUMBER.fullmatch, cells)):
         return f"expected {form}"
-    for field, value in zip(fields, map(float, cells), strict=True):
-        if not field.low <= value <= field.high or (field.whole and value % 1):
-            return field.rule
+    for (name, low, high, whole), value in zip(fields, map(float, cells), strict=True):
+        if not low <= value <= high or (whole and value % 1):
+            kind = "whole number" if whole else "number"
+            return f"the {name} must be a {kind} from {low:,} to {high:,}"
     return None

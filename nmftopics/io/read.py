@@ -19,7 +19,7 @@ from .side_files.notes import notes_path, read_notes
 from .side_files.vocabulary import files_beside
 from .synthetic import is_synthetic, load_synthetic
 from .tables.counts import CountTable, read_count_table
-from .tables.detect import is_counts_not_prose, is_counts_not_texts
+from .tables.detect import holds_counts
 from .tables.lists import one_each
 from .types import SIDES, Options, Texts
 
@@ -203,7 +203,7 @@ def _source(path: Path, asked: str | None, options: Options) -> _Source:
     if kind.numbers and not said_text and path.is_file():  # a pipe cannot be read twice
         with suppress(ValueError):  # the reader of texts then reads the file, or names its fault
             table = CountTable(path, kind.numbers(path, options), options, format == "parquet")
-            if is_counts_not_prose(table) if plain else is_counts_not_texts(table):
+            if holds_counts(table, else_prose=plain):
                 return _Source(path, format, table)
     return _Source(path, format)
 

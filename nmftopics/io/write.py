@@ -50,7 +50,7 @@ def write_corpus(corpus: Counts, path: File, format: str | None = None) -> None:
         path = path / "matrix.mtx.gz"
     else:
         lists = vocabulary_files(path, format, words, corpus.vocabulary is not None)
-        files = {place: values and _lines(values) for place, values in lists.items()}
+        files = {place: kept and _lines(kept) for place, kept in lists.items()}
     # The notes are replaced first and the counts last, so a kill between fails their checksum.
     counts = writers[format](corpus)
     _write({notes_path(path): [notes_text(corpus, format)], **files, path: counts})

@@ -242,11 +242,11 @@ def test_the_parser_takes_just_what_a_plain_split_agrees_with(lines):
     for block in ["\n".join(lines), *(f"1 1 1\n1 1 {line}" for line in lines)]:
         rows = [row for row in map(str.split, block.split("\n")) if row]
         if all(len(row) == 3 and all(map(is_count, row)) for row in rows):
-            found = numbers.parse("file", block.split("\n"), count(1), fields, "numbers")
+            found = numbers.parse("file", block, count(1), fields, "numbers")
             assert np.transpose(found).tolist() == [[*map(float, row)] for row in rows]
         else:
             with pytest.raises(ValueError, match="file, line"):
-                numbers.parse("file", block.split("\n"), count(1), fields, "numbers")
+                numbers.parse("file", block, count(1), fields, "numbers")
 
 
 def is_count(cell):

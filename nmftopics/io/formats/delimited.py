@@ -16,15 +16,14 @@ from ..types import Options, Record
 
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"[^"]*"')
-_EXCEL = re.compile(r"sep=(.)\n")  # Excel's way to name the separator, on a first line
+_EXCEL = re.compile(r"\Asep=(.)\n")  # Excel's way to name the separator, on a first line
 
 
 def text_records(path: Path, options: Options, tabs: bool = False) -> list[Record]:
     """Return the records of a table of texts, whose header shows the separator."""
     content = read_text(path, options.encoding)
-    separator, first = _checked(options.separator), 1
-    if said := _EXCEL.match(content):
-        separator, content, first = separator or said[1], content[said.end() :], 2
+    separator, first = _stated(options, content), 2 if _EXCEL.match(content) else 1
+    content = _EXCEL.sub("", content)
     if tabs:
         return _maybe_quoted(path, content, separator or "\t", first)
     separator = separator or _in_header(path, content[: 2**16], str(options.text or "text"))
@@ -39,17 +38,18 @@ def number_records(path: Path, options: Options) -> Iterator[Record]:
     with open_text(path, options.encoding) as file:
         lines = first_rows(file, lambda line: len(line) // 2) or [""]
         lines[0] = lines[0].removeprefix("\ufeff")
-        said = _EXCEL.match(lines[0])
-        separator = _checked(options.separator) or (said[1] if said else _between_numbers(lines))
-        if said:
-            lines[0] = "\n"
+        separator = _stated(options, lines[0]) or _between_numbers(lines)
+        lines[0] = _EXCEL.sub("\n", lines[0])
         _blank_comments(lines, separator)
         yield from _records(path, chain(lines, file), separator, 1, separator == " ")
 
 
-def _checked(given: str | None) -> str | None:
-    given = "\t" if given in ("tab", r"\t") else given
-    if given is not None and (not isinstance(given, str) or len(given) != 1 or given in '"\r\n'):
+def _stated(options: Options, start: str) -> str | None:
+    """Return the separator that the caller names, or else the one on Excel's first line."""
+    given = "\t" if options.separator in ("tab", r"\t") else options.separator
+    if given is None:
+        return said[1] if (said := _EXCEL.match(start)) else None
+    if not isinstance(given, str) or len(given) != 1 or given in '"\r\n':
         raise ValueError(f"{option('separator')} must be one character or 'tab'; got {given!r}")
     return given
 

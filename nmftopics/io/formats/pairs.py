@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ...core.counts import MAX_SIDE
 from ..files import damaged, open_text, option
-from ..numbers import COUNT, Field, blocks, joined, parse
+from ..numbers import COUNT, Field, blocks, joined, narrowed, parse
 from .triplets import check_sizes
 
 _FIELDS = (Field("id", 0, MAX_SIDE - 1), COUNT)
@@ -46,7 +46,7 @@ def read_pairs(path: Path, encoding: str | None, spaces: bool = False) -> Lines:
                 sizes.append(len(pairs))
                 in_block += pairs
             their_lines = chain.from_iterable(map(repeat, numbers[start:], sizes[start:]))
-            parts.append(parse(path, in_block, their_lines, _FIELDS, "id:count", ":"))
+            parts.append(parse(path, "\n".join(in_block), their_lines, _FIELDS, "id:count", ":"))
     if not any(heads) and not any(sizes):
         raise ValueError(f"{path} is empty")
     ids, counts = joined(parts, _FIELDS)
@@ -61,8 +61,7 @@ def pairs_matrix(path: Path, lines: Lines, base: int, terms: int = 0) -> sparse.
         raise damaged(path, number, "0", f"with {option('index_base', 1)}, ids start at 1")
     shape = len(lines.heads), max(terms, int(lines.ids.max(initial=0)) + 1 - base, 1)
     check_sizes(path, shape, len(lines.ids))
-    starts = starts.astype(np.int32 if starts[-1] <= MAX_SIDE else np.int64)
-    return sparse.csr_array((lines.counts, lines.ids - base, starts), shape=shape)
+    return sparse.csr_array((lines.counts, lines.ids - base, narrowed(starts)), shape=shape)
 
 
 def pair_lines(X: sparse.csr_array, heads: Iterable[object], base: int) -> Iterator[str]:

@@ -165,10 +165,11 @@ def _as_table(path: Path, lines: list[str], separator: str, is_csv: bool) -> Tab
 
 
 def _records(lines: list[str], separator: str) -> list[Record]:
-    """Return the rows below any titles, or nothing unless they all have the same few cells."""
+    """Return the rows below any titles, or nothing unless they have the same columns."""
     csv.field_size_limit(2**31 - 1)
-    rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    width = len(next(filter(None, reversed(rows))))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = [row if any(row) else [] for row in reader]
+    width = len(next(filter(None, reversed(rows)), []))
     start = max((i for i, row in enumerate(rows, 1) if row and len(row) != width), default=0)
     if start and _is_short_header(rows[start - 1], rows[start]):
         start -= 1
@@ -213,7 +214,8 @@ def _column(table: Table, kind: str) -> Listing:
             cause = "the rows' numbers are out of order"
             raise damaged(table.path, table.line, " | ".join(table.top), cause)
         values = [values[i] for i in np.argsort([*map(int, columns[ids[-1]])])]
-    header = Header.NO if table.headed or positions else header_of(values, True)
+    is_settled = has_index or positions or (table.headed and table.has_heading())
+    header = Header.NO if is_settled else header_of(values, is_csv=not table.headed)
     return Listing(table.path, values, header, table.line + table.headed)
 
 

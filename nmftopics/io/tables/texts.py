@@ -42,24 +42,26 @@ def pick_columns(path: Path, records: list[Record], wanted: Wanted) -> Columns:
     if start is None:
         raise ValueError(f"{path} is empty")
     text = str(wanted.get("text", "text"))
-    by_number = text.isdecimal() and not _named_by_numbers(records[start][1])
+    by_number = text.isdecimal() and not _is_pandas_header(records[start][1])
     if not by_number:
         start = _below_titles(records, start, text.casefold())
     top_line, top = records[start]
     needed = width = len(top)  # a record may lack only the cells that have no heading
     if by_number:
-        places = {name: _numbered(path, name, column, width) for name, column in wanted.items()}
+        names = [str(c + 1) for c in range(width)]
+        advice = f". The text column is given by number, so give a number from 1 to {width}"
+        places = {name: named_column(path, name, wanted[name], names, advice) for name in wanted}
         headed = _is_header(path, records[start:], places["text"])
     else:
         places, headed = _by_name(f"{path}, line {top_line}", top, wanted), True
         needed = max(i for i, cell in enumerate(top, 1) if cell)
 
-    keyed = "id" in places or "group_by" in places
+    has_ids = "id" in places or "group_by" in places
     table = Columns({name: [] for name in places}, [])
     for number, cells in records[start + 1 :] if headed else records:
         if not "".join(cells).strip():
             # A blank line is a record only in a single column; an empty row has no id to go by.
-            if keyed or (needed > 1 and len(cells) < needed):
+            if has_ids or (needed > 1 and len(cells) < needed):
                 continue
             cells = [""] * width
         elif headed and width > 1 and cells == top:  # files were joined end to end
@@ -107,7 +109,7 @@ def as_documents(path: Path, table: Columns) -> Texts:
     )
 
 
-def named_column(where: str, name: str, column: object, names: list[str], advice: str = "") -> int:
+def named_column(where: File, name: str, column: object, names: list[str], advice: str = "") -> int:
     """Return the place of the column that the option `name` asks for."""
     places = places_of(str(column), names)
     if len(places) != 1:
@@ -147,7 +149,7 @@ def _below_titles(records: list[Record], start: int, text: str) -> int:
     return start
 
 
-def _named_by_numbers(top: list[str]) -> bool:
+def _is_pandas_header(top: list[str]) -> bool:
     """Tell the header that pandas gives columns with no names: 0, 1, 2."""
     names = top[1:] if not top[0] else top
     return len(top) > 1 and names[0] == "0" and counts_up(names)
@@ -165,12 +167,3 @@ def _is_header(path: Path, records: list[Record], text: int) -> bool:
         return False
     numeric = [c for c, cells in table.columns.items() if len(numbers_in(cells)) == len(cells)]
     return any(is_word(table.top[c]) or counts_up(table.columns[c]) for c in numeric)
-
-
-def _numbered(path: Path, name: str, column: File | int, width: int) -> int:
-    if not (str(column).isdecimal() and 1 <= int(str(column)) <= width):
-        raise ValueError(
-            f"{path}: the text column is given by number, so "
-            f"{option(name)} must be a number from 1 to {width}; got {column!r}"
-        )
-    return int(str(column)) - 1
