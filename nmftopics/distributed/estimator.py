@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -40,6 +41,7 @@ STARTS = ("spectral", "random")
 THIN = 10  # sweeps between read-outs, when `max_iter` is given
 
 
+@dataclass(eq=False, repr=False)
 class DistributedLDA(TopicEstimator):
     """LDA by Gibbs sampling over shards (AD-LDA), with `TopicModel`'s start and repairs.
 
@@ -98,32 +100,18 @@ class DistributedLDA(TopicEstimator):
     True
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        scheduler: "str | Client | None" = None,
-        n_shards: int | None = None,
-        init: Start = "spectral",
-        max_iter: int | str = "auto",
-        alpha: Prior = "auto",
-        beta: Prior = "auto",
-        keep_mixtures: bool = False,
-        checkpoint_every: float = 60,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.scheduler = scheduler
-        self.n_shards = n_shards
-        self.init = init
-        self.max_iter = max_iter
-        self.alpha = alpha
-        self.beta = beta
-        self.keep_mixtures = keep_mixtures
-        self.checkpoint_every = checkpoint_every
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    scheduler: "str | Client | None" = None
+    n_shards: int | None = None
+    init: Start = "spectral"
+    max_iter: int | str = "auto"
+    alpha: Prior = "auto"
+    beta: Prior = "auto"
+    keep_mixtures: bool = False
+    checkpoint_every: float = 60
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def fit(self, X: "Counts | Shards", y: object = None) -> Self:
         """Fit the model to a corpus in shards.

@@ -1,6 +1,7 @@
 """AnchorWords: separable NMF of the co-occurrence matrix."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Self
 
@@ -27,6 +28,7 @@ from ..spectral.vertices import FINDERS
 Rows = Callable[[slice | np.ndarray], sparse.csr_array]
 
 
+@dataclass(eq=False, repr=False)
 class AnchorWords(TopicEstimator):
     """Recover topics that each have a term of their own (Arora et al. 2013).
 
@@ -76,26 +78,15 @@ class AnchorWords(TopicEstimator):
     True
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        low_rank: bool = True,
-        rectify: bool = False,
-        vertex_finder: str = "greedy",
-        min_df: int = 1,
-        recover: str = "l2",
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.low_rank = low_rank
-        self.rectify = rectify
-        self.vertex_finder = vertex_finder
-        self.min_df = min_df
-        self.recover = recover
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    low_rank: bool = True
+    rectify: bool = False
+    vertex_finder: str = "greedy"
+    min_df: int = 1
+    recover: str = "l2"
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def fit_cooccurrence(self, Q: Matrix) -> Self:
         """Fit to a co-occurrence matrix that is taken to be free of noise.

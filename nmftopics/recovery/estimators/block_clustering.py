@@ -1,5 +1,7 @@
 """BlockClustering: recovery for documents that each have one topic."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from sklearn.preprocessing import normalize
 
@@ -16,6 +18,7 @@ from ..spectral.anchors import low_rank_anchors
 from ..spectral.cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum
 
 
+@dataclass(eq=False, repr=False)
 class BlockClustering(TopicEstimator):
     """Cluster the terms (S_l) and the documents (T_l); a topic is its cluster's mean column of A.
 
@@ -56,18 +59,11 @@ class BlockClustering(TopicEstimator):
     1.0
     """
 
-    def __init__(
-        self,
-        n_components: int | str = "auto",
-        *,
-        method: str = "auto",
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.method = method
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int | str = "auto"
+    _: KW_ONLY
+    method: str = "auto"
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         plain = checks.choice("method", self.method, ["auto", "components"]) == "components"

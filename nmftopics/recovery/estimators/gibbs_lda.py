@@ -1,6 +1,7 @@
 """GibbsLDA: the sampler as an estimator."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ class Run(NamedTuple):
     trace: list[float]
 
 
+@dataclass(eq=False, repr=False)
 class GibbsLDA(TopicEstimator):
     """Latent Dirichlet allocation by collapsed Gibbs sampling.
 
@@ -114,57 +116,25 @@ class GibbsLDA(TopicEstimator):
         *("_B_variance", "_C_variance"),
     )
 
-    beta_: np.ndarray
-    assignments_: np.ndarray
-    log_likelihood_: np.ndarray
-    burn_in_: int | None
-    n_iter_: int
-    n_readouts_: int
-    seed_: int
-    _evidence: float | None
-    _topic_sums: np.ndarray
-    _mixture_sums: np.ndarray
-    _count_sums: np.ndarray
-    _alpha_sums: float | np.ndarray = 0.0
-    _B_variance: np.ndarray
-    _C_variance: np.ndarray
+    _alpha_sums: float | np.ndarray = field(default=0.0, init=False)
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        alpha: Prior = "auto",
-        beta: Prior = "auto",
-        init: Start = "random",
-        max_iter: int = 1000,
-        tol: float | None = DEFAULT_TOL,
-        burn_in: int | str = "auto",
-        thin: int = 10,
-        n_blocks: int | None = None,
-        sampler: str = "collapsed",
-        order: str = "fixed",
-        spread: bool = False,
-        callback: Callable[[Readout], object] | None = None,
-        warm_start: bool = False,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.beta = beta
-        self.init = init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.burn_in = burn_in
-        self.thin = thin
-        self.n_blocks = n_blocks
-        self.sampler = sampler
-        self.order = order
-        self.spread = spread
-        self.callback = callback
-        self.warm_start = warm_start
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    alpha: Prior = "auto"
+    beta: Prior = "auto"
+    init: Start = "random"
+    max_iter: int = 1000
+    tol: float | None = DEFAULT_TOL
+    burn_in: int | str = "auto"
+    thin: int = 10
+    n_blocks: int | None = None
+    sampler: str = "collapsed"
+    order: str = "fixed"
+    spread: bool = False
+    callback: Callable[[Readout], object] | None = None
+    warm_start: bool = False
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     @cached_property
     def C_(self) -> np.ndarray:  # type: ignore[override]

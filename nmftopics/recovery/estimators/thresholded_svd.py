@@ -1,5 +1,7 @@
 """ThresholdedSVD: cluster documents by their dominant topic, then average the purest."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -22,6 +24,7 @@ SLACK = 0.9  # the paper's a: a threshold is this share of a term's high frequen
 MARGIN = 1.15  # the paper's ν: a catchword is this many times as frequent in its own cluster
 
 
+@dataclass(eq=False, repr=False)
 class ThresholdedSVD(TopicEstimator):
     """TSVD (Bhattacharyya et al. 2016), for documents that each have a dominant topic.
 
@@ -64,18 +67,11 @@ class ThresholdedSVD(TopicEstimator):
     True
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        epsilon: float | None = None,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.epsilon = epsilon
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    epsilon: float | None = None
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components)

@@ -1,6 +1,7 @@
 """TopicModel: the estimator to pick without knowing the corpus."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..search.selection import Selection
 from ..spectral.start import spectral_start
 
 
+@dataclass(eq=False, repr=False)
 class TopicModel(TopicEstimator):
     """A spectral start, refined by Gibbs sampling with learned priors, with lost topics repaired.
 
@@ -73,20 +75,12 @@ class TopicModel(TopicEstimator):
 
     resumable = True
 
-    def __init__(
-        self,
-        n_components: int | str = "auto",
-        *,
-        init: Start = "spectral",
-        candidates: Sequence[int] | None = None,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.init = init
-        self.candidates = candidates
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int | str = "auto"
+    _: KW_ONLY
+    init: Start = "spectral"
+    candidates: Sequence[int] | None = None
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def _fit(self, corpus: Corpus, workers: Workers, checkpoint: Checkpoint | None = None) -> None:
         checkpoint = checkpoint or Checkpoint()

@@ -1,5 +1,7 @@
 """TopicScore: find the simplex among the ratios of A's singular vectors."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -20,6 +22,7 @@ from ..spectral.vertices import FINDERS
 CENTRES = 10  # k-means centres for each topic
 
 
+@dataclass(eq=False, repr=False)
 class TopicScore(TopicEstimator):
     """Ke and Wang's Topic-SCORE, for topics that each have terms of their own.
 
@@ -55,18 +58,11 @@ class TopicScore(TopicEstimator):
     True
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        vertex_finder: str = "spa",
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.vertex_finder = vertex_finder
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    vertex_finder: str = "spa"
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
 from itertools import pairwise
 
@@ -22,6 +23,7 @@ Layers = list[tuple[np.ndarray, np.ndarray]]  # the weights and the bias of each
 _ROWS = 1024  # documents encoded at once
 
 
+@dataclass(eq=False, repr=False)
 class Autoencoder(Representation):
     """A network with a small linear code, trained to reconstruct each document's proportions p.
 
@@ -65,24 +67,14 @@ class Autoencoder(Representation):
     (4, 6)
     """
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        hidden: Sequence[int] = (500, 250, 125),
-        max_iter: int = 30,
-        batch_size: int = 128,
-        learning_rate: float = 3e-3,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.hidden = hidden
-        self.max_iter = max_iter
-        self.batch_size = batch_size
-        self.learning_rate = learning_rate
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    hidden: Sequence[int] = (500, 250, 125)
+    max_iter: int = 30
+    batch_size: int = 128
+    learning_rate: float = 3e-3
+    random_state: Seed = None
+    n_jobs: int | None = None
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         if np.ndim(self.hidden) != 1:

@@ -1,5 +1,7 @@
 """Latent semantic indexing (Deerwester, Dumais, Furnas, Landauer and Harshman, 1990)."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from scipy import sparse
 
@@ -14,6 +16,7 @@ from .base import Representation
 from .weighting import term_weights, weighted
 
 
+@dataclass(eq=False, repr=False)
 class LSI(Representation):
     """Truncated SVD of the tf-idf vectors. Any document is folded in by projecting its vector.
 
@@ -51,18 +54,11 @@ class LSI(Representation):
     True
     """
 
-    def __init__(
-        self,
-        n_components: int = 100,
-        *,
-        weighting: str = "log",
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.weighting = weighting
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 100
+    _: KW_ONLY
+    weighting: str = "log"
+    random_state: Seed = None
+    n_jobs: int | None = None
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         k = checks.whole("n_components", self.n_components)

@@ -1,5 +1,7 @@
 """Term weighting: one dimension for each term, and rare terms count for more."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
@@ -11,6 +13,7 @@ from .base import Representation
 from .weighting import term_weights, weighted
 
 
+@dataclass(eq=False, repr=False)
 class Tfidf(Representation):
     """Weighted counts. `transform` returns a sparse n × d array.
 
@@ -41,9 +44,9 @@ class Tfidf(Representation):
     array([[0., 1., 0., 0., 0., 0.]])
     """
 
-    def __init__(self, weighting: str = "log", *, n_jobs: int | None = None) -> None:
-        self.weighting = weighting
-        self.n_jobs = n_jobs
+    weighting: str = "log"
+    _: KW_ONLY
+    n_jobs: int | None = None
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         self.weights_ = term_weights(corpus, self.weighting)

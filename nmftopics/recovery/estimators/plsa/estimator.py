@@ -1,6 +1,7 @@
 """PLSA: the aspect model, which is column-stochastic NMF of A."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 
 import numpy as np
@@ -24,6 +25,7 @@ RANDOM_SHARE = 0.1  # the share of a spectral topic that is random, since EM is 
 Iterates = Iterator[tuple[float, np.ndarray]]
 
 
+@dataclass(eq=False, repr=False)
 class PLSA(TopicEstimator):
     """Hofmann's probabilistic latent semantic analysis: maximise Σ X ln(BC), with no priors.
 
@@ -74,26 +76,15 @@ class PLSA(TopicEstimator):
 
     takes_fractions = True
 
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        method: str = "accelerated",
-        tempering: float = 1.0,
-        init: Start = "spectral",
-        max_iter: int = 1000,
-        tol: float | None = 1e-4,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.method = method
-        self.tempering = tempering
-        self.init = init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    method: str = "accelerated"
+    tempering: float = 1.0
+    init: Start = "spectral"
+    max_iter: int = 1000
+    tol: float | None = 1e-4
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def _fit(self, corpus: Corpus, workers: Workers) -> None:
         r = checks.whole("n_components", self.n_components)

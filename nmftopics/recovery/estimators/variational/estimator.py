@@ -1,5 +1,6 @@
 """VariationalLDA: mean-field variational Bayes, in batch and online."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +29,7 @@ ONLINE_ROUNDS = 3  # of the start's eigensolver: one call's documents are too no
 BETA_EVERY = 8  # online steps between updates of β, which read every term and not just a batch's
 
 
+@dataclass(eq=False, repr=False)
 class VariationalLDA(TopicEstimator):
     """Latent Dirichlet allocation by variational Bayes: `fit` in batch, `partial_fit` online.
 
@@ -85,39 +87,19 @@ class VariationalLDA(TopicEstimator):
     True
     """
 
-    topic_counts_: np.ndarray
-    beta_: float
-    n_iter_: int
-    n_documents_: int
-
-    def __init__(
-        self,
-        n_components: int = 10,
-        *,
-        alpha: Prior = "auto",
-        beta: Prior = "auto",
-        init: Start = "spectral",
-        max_iter: int = 200,
-        tol: float = 3e-4,
-        batch_size: int = 256,
-        learning_offset: float = 2.0,
-        learning_decay: float = 0.6,
-        total_samples: int | None = None,
-        random_state: Seed = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.beta = beta
-        self.init = init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.batch_size = batch_size
-        self.learning_offset = learning_offset
-        self.learning_decay = learning_decay
-        self.total_samples = total_samples
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_components: int = 10
+    _: KW_ONLY
+    alpha: Prior = "auto"
+    beta: Prior = "auto"
+    init: Start = "spectral"
+    max_iter: int = 200
+    tol: float = 3e-4
+    batch_size: int = 256
+    learning_offset: float = 2.0
+    learning_decay: float = 0.6
+    total_samples: int | None = None
+    random_state: Seed = None
+    n_jobs: int | None = -1
 
     def partial_fit(self, X: Documents, y: object = None) -> Self:
         """Take online steps through X, in order, going on from any earlier fit.
