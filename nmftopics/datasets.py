@@ -12,8 +12,7 @@ from urllib.request import urlopen
 import numpy as np
 import platformdirs
 
-from .core import checks
-from .core.corpus import Corpus
+from .core import Corpus, checks
 from .io.files import damaged
 from .io.formats.delimited import text_records
 from .io.read import read_corpus, read_texts

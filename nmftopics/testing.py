@@ -8,9 +8,8 @@ from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
 
-from .core import checks
+from .core import File, checks
 from .core.functions import find, name_of
-from .core.types import File
 from .generators.families import generate
 from .metrics.evaluate import evaluate
 from .metrics.recovery import RecoveryError

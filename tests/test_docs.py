@@ -15,7 +15,7 @@ BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 README = ROOT / "README.md"
 MANUAL = sorted(ROOT.glob("docs/*.md"))
 BENCHMARKS = ROOT / "benchmarks"
-PAGES = [README, *MANUAL, *sorted(BENCHMARKS.glob("*.md"))]
+PAGES = [README, ROOT / "CONTRIBUTING.md", *MANUAL, *sorted(BENCHMARKS.glob("*.md"))]
 SCRIPTS = sorted(script.stem for script in BENCHMARKS.glob("*.py") if script.stem != "common")
 
 
@@ -36,7 +36,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
         exec(compile(padding + block[1], page, "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=label)
+@pytest.mark.parametrize("page", PAGES, ids=label)
 def test_links_lead_to_a_file_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page

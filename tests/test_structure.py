@@ -6,7 +6,7 @@ import grimp
 
 from nmftopics.recovery.methods import ESTIMATORS
 
-GRAPH = grimp.build_graph("nmftopics", exclude_type_checking_imports=True, cache_dir=None)
+GRAPH = grimp.build_graph("nmftopics", cache_dir=None)
 
 
 def test_no_files_import_each_other():

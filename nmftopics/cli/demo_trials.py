@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core.synthetic import SyntheticCorpus
+from ..core import SyntheticCorpus
 from ..generators.families import generate
 from ..metrics.evaluate import evaluate
 from ..metrics.fit import Fit

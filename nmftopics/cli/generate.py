@@ -39,7 +39,7 @@ def generate(
 ) -> None:
     """Draw a corpus from known topics, and save it with them.
 
-    The families are idealized, pure, separable, anchored, lda, dominant, correlated and bars.
+    Families include idealized, anchored and lda. A wrong name lists them all, with the recipes.
 
     \b
     Examples:

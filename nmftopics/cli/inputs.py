@@ -4,12 +4,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.alignment import aligned
+from ..core import Corpus, SyntheticCorpus, Tokenizer, aligned
 from ..core.archive import kind_of
-from ..core.corpus import Corpus
 from ..core.readonly import read_only
-from ..core.synthetic import SyntheticCorpus
-from ..core.text.tokenizer import Tokenizer
 from ..io import read
 from ..io.files import option
 from ..io.synthetic import load_synthetic

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from ..core import Corpus, Tokenizer
 from ..core.archive import kind_of
-from ..core.corpus import Corpus, checked_vocabulary
-from ..core.text.tokenizer import Tokenizer
+from ..core.corpus import checked_vocabulary
 from ..io.line_up import by_position, document_order
 from ..io.matrices import read_distributions
 from ..io.synthetic import load_synthetic

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -239,6 +240,9 @@ class Corpus:
         n, d = self.shape
         return f"Corpus({n:,} documents, {d:,} terms, {self.lengths.sum():,} tokens)"
 
+
+Counts: TypeAlias = Corpus | Matrix  # X, n × d
+Documents: TypeAlias = Counts | Sequence[str]  # what a fitted model can transform
 
 _PIECE = 2**14  # sums widen counts to 64 bits; doing so in pieces avoids a copy of the corpus
 

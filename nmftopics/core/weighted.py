@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from . import checks
-from .corpus import Corpus
+from .corpus import Corpus, Counts
 from .counts import MAX_COUNT, as_weights, columns_sum_to_one
 from .readonly import read_only
-from .types import Counts, Matrix
+from .types import Matrix
 
 LIGHTEST = 1e-6  # the least mean weight: fold-in works in float32
 

@@ -9,10 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ..core.corpus import Corpus
-from ..core.runtime.random import key
-from ..core.runtime.threads import Workers
-from ..core.types import Start
+from ..core import Corpus, Start, Workers, key
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
 from ..recovery.priors import Tally, add_alike

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.runtime.jit import kernel
+from ..core import kernel
 
 
 class Change(NamedTuple):

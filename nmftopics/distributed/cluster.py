@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
-from ..core.runtime.threads import even_spans
+from ..core import even_spans
 from . import host
 from .connection import checked_workers
 from .history import History

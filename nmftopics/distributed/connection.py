@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ..core.runtime.progress import say
+from ..core import say
 from ..core.version import package
 
 if TYPE_CHECKING:

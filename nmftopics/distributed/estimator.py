@@ -10,13 +10,20 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from tqdm import tqdm
 
-from ..core import checks
-from ..core.corpus import Corpus
+from ..core import (
+    Corpus,
+    Counts,
+    File,
+    Prior,
+    Seed,
+    Start,
+    Workers,
+    checks,
+    progress,
+    resolve_seed,
+    stream,
+)
 from ..core.fold_in import fold_in
-from ..core.runtime.progress import progress
-from ..core.runtime.random import resolve_seed, stream
-from ..core.runtime.threads import Workers
-from ..core.types import Counts, File, Prior, Seed, Start
 from ..recovery.base import TopicEstimator
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.schedule import LEARN_EVERY, LEARN_FROM_RANDOM
@@ -113,7 +120,7 @@ class DistributedLDA(TopicEstimator):
     random_state: Seed = None
     n_jobs: int | None = -1
 
-    def fit(self, X: "Counts | Shards", y: object = None) -> Self:
+    def fit(self, X: Counts | Shards, y: object = None) -> Self:
         """Fit the model to a corpus in shards.
 
         Parameters

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import joblib
 
-from ..core.runtime.threads import Workers, own_threads
+from ..core import Workers, own_threads
 from .pool import Shard
 
 if TYPE_CHECKING:

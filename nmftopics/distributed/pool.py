@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.corpus import Corpus
-from ..core.runtime.threads import Workers
+from ..core import Corpus, Workers
 from ..recovery.gibbs.chain import Chain
 
 Source = Callable[[int], Corpus]  # reads or draws one shard, on so many threads

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ..core.runtime.random import key, stream
-from ..core.runtime.threads import Workers
+from ..core import Workers, key, stream
 from ..recovery.priors import Tally
 from ..recovery.search.mixture_prior import (
     DOCUMENTS_PER_GROUP,

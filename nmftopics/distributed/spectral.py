@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.runtime.threads import Workers, even_spans
+from ..core import Workers, even_spans
 from ..recovery.spectral.cooccurrence import Cooccurrence, spectrum
 from ..recovery.spectral.start import MOST_DIRECTIONS, with_spares
 from .pool import Pool, Shard

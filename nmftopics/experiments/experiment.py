@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TypeAlias
 
-from ..core import checks
+from ..core import File, checks
 from ..core.recipes import read_recipe
-from ..core.types import File
 from .data import Settings
 
 # Methods or measures: one, a list, or a dict by label. Each is a name, an import path, an object

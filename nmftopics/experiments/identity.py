@@ -14,7 +14,7 @@ import joblib
 import numpy as np
 from scipy import sparse
 
-from ..core.corpus import Corpus
+from ..core import Corpus
 from ..core.version import package
 
 _LIBRARIES = {"numba": "numba", "numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}

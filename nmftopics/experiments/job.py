@@ -8,7 +8,7 @@ from typing import Any
 
 import nmftopics
 
-from ..core.corpus import Corpus
+from ..core import Corpus
 from ..core.runtime.threads import blas_limit
 from ..generators.families import generate
 from ..metrics.evaluate import evaluate

@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from ..core import checks
-from ..core.corpus import Corpus
-from ..core.runtime.random import resolve_seed
-from ..core.runtime.threads import own_threads
-from ..core.synthetic import SyntheticCorpus
+from ..core import Corpus, SyntheticCorpus, checks, own_threads, resolve_seed
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.start import start_chain
 from .data import Data

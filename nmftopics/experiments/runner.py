@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ..core.runtime.progress import progress, say
-from ..core.runtime.threads import Workers
-from ..core.types import File
+from ..core import File, Workers, progress, say
 from ..io.output import output
 from ..metrics.measures import STANDARD
 from . import backends

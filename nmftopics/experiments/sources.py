@@ -9,13 +9,10 @@ from typing import Any
 import numpy as np
 
 from .. import datasets
-from ..core import checks
-from ..core.corpus import Corpus
+from ..core import Corpus, File, SyntheticCorpus, checks
 from ..core.functions import check_call, find, name_of, parameters
 from ..core.recipes import is_recipe_file, shipped
-from ..core.synthetic import SyntheticCorpus
 from ..core.text.stop_words import stop_list
-from ..core.types import File
 from ..generators.families import FAMILIES, generate, in_force, resolve
 from ..metrics.fit import Truth
 from ..recovery.estimators.gibbs_lda import GibbsLDA

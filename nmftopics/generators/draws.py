@@ -6,8 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..core import checks
-from ..core.runtime.threads import Workers, even_spans
+from ..core import Workers, checks, even_spans
 
 # Past these, a Dirichlet parameter overflows in log space.
 SMALLEST, LARGEST = 1e-300, 1e300

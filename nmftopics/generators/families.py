@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core import checks
+from ..core import File, SyntheticCorpus, checks, resolve_seed, stream
 from ..core.recipes import lowered, read_recipe
-from ..core.runtime.random import resolve_seed, stream
-from ..core.synthetic import SyntheticCorpus, sole_support
-from ..core.types import File
+from ..core.synthetic import sole_support
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
 from .mixtures import DEFAULT_ALPHA, default_delta, dirichlet, dominant
 from .process import check_size, checked_lengths, draw_corpus

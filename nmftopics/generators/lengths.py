@@ -6,8 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..core import checks
-from ..core.counts import MAX_SIDE
+from ..core import MAX_SIDE, checks
 from .process import checked_lengths
 
 

@@ -4,14 +4,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..core import checks
-from ..core.corpus import Corpus
-from ..core.counts import MAX_SIDE
+from ..core import (
+    MAX_SIDE,
+    Corpus,
+    SyntheticCorpus,
+    Workers,
+    checks,
+    even_spans,
+    key,
+    progress,
+    resolve_seed,
+    spans,
+)
 from ..core.readonly import read_only
-from ..core.runtime.progress import progress
-from ..core.runtime.random import key, resolve_seed
-from ..core.runtime.threads import Workers, even_spans, spans
-from ..core.synthetic import SyntheticCorpus, sole_support
+from ..core.synthetic import sole_support
 from .kernels import SLOT, draw_documents, fill_alias_table
 
 MAX_KEPT_TOPICS = 2**16

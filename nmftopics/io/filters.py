@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.corpus import Corpus
+from ..core import Corpus, File
 from ..core.readonly import read_only
 from ..core.text.vocabulary import Asked, commonest
-from ..core.types import File
 from .files import option, read_text
 
 _COMMENT = re.compile(r"(^|\s)(#(\s|$)|\|).*")  # Snowball's lists use a bar

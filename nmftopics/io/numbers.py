@@ -11,7 +11,8 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from ..core.counts import MAX_COUNT, MAX_SIDE
+from ..core import MAX_SIDE
+from ..core.counts import MAX_COUNT
 from .files import damaged
 
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)

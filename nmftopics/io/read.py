@@ -6,9 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..core import checks
-from ..core.corpus import Corpus
-from ..core.types import File
+from ..core import Corpus, File, checks
 from .files import errors_in, option
 from .filters import filtered, stop_words_of
 from .formats import FORMATS

@@ -6,12 +6,9 @@ from typing import Any
 
 from scipy import sparse
 
-from ..core import checks
+from ..core import Corpus, File, SyntheticCorpus, checks
 from ..core.archive import kind_of, read_archive, storable, write_archive
-from ..core.corpus import Corpus
 from ..core.functions import name_of
-from ..core.synthetic import SyntheticCorpus
-from ..core.types import File
 from .output import output
 
 KIND = "synthetic corpus"

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..core.types import File
+from ..core import File
 from .files import option
 
 SIDES = ("documents", "terms")

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ..core.corpus import Corpus
-from ..core.types import Counts, File
+from ..core import Corpus, Counts, File
 from .files import gzipped
 from .formats import FORMATS
 from .formats.locate import chosen

@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from ..core import checks
+from ..core import Counts, as_corpus, checks
 from ..core.components import components
-from ..core.types import Counts
-from ..core.weighted import as_corpus
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..core import checks
-from ..core.alignment import aligned, as_texts
-from ..core.types import Counts
-from ..core.weighted import as_corpus
+from ..core import Counts, aligned, as_corpus, as_texts, checks
 from .scores import Score, Topics, is_training, topics_of
 
 

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ..core.alignment import aligned
-from ..core.corpus import Corpus
-from ..core.synthetic import SyntheticCorpus
+from ..core import Corpus, SyntheticCorpus, aligned
 from .fit import Fit, Truth
 from .measures import MEASURES
 

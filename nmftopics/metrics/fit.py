@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..core.synthetic import SyntheticCorpus
+from ..core import SyntheticCorpus
 from .recovery import RecoveryError
 
 # Other data, such as an experiment's `Data`, have any of `corpus`, `test`, `B`, `C` and more.

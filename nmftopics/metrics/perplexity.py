@@ -8,16 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..core import checks
-from ..core.alignment import aligned
-from ..core.counts import row_blocks
+from ..core import (
+    Counts,
+    Workers,
+    aligned,
+    as_corpus,
+    bits,
+    checks,
+    kernel,
+    progress,
+    row_blocks,
+    spans,
+)
 from ..core.fold_in import fold_in_function
-from ..core.runtime.jit import kernel
-from ..core.runtime.progress import progress
-from ..core.runtime.random import bits
-from ..core.runtime.threads import Workers, spans
-from ..core.types import Counts
-from ..core.weighted import as_corpus
 from .scores import Score, Topics, is_training, topics_of
 
 SMOOTHING = 1e-6

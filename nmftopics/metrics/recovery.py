@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core import checks
+from ..core import checks, even_spans, progress
 from ..core.matching import match_topics
-from ..core.runtime.progress import progress
-from ..core.runtime.threads import even_spans
 
 _BLOCK = 2**20  # entries of BC held at once
 

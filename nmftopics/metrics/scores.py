@@ -6,8 +6,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core import checks
-from ..core.corpus import Corpus, checked_vocabulary
+from ..core import Corpus, checks
+from ..core.corpus import checked_vocabulary
 
 
 class Fitted(Protocol):

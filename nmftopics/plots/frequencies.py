@@ -6,8 +6,8 @@ from matplotlib.colors import PowerNorm
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from ..core import Matrix
 from ..core.counts import as_weights
-from ..core.types import Matrix
 from .style import SHADES, styled
 
 _CELLS = 300  # a side; a larger matrix is averaged down, so it is never made dense

@@ -8,10 +8,7 @@ from matplotlib.patches import Polygon
 from matplotlib.tri import Triangulation, UniformTriRefiner
 from numpy.typing import ArrayLike
 
-from ..core import checks
-from ..core.corpus import Corpus
-from ..core.runtime.threads import Workers
-from ..core.types import Counts
+from ..core import Corpus, Counts, Workers, checks
 from ..recovery.spectral.cooccurrence import Cooccurrence
 from ..theory import dirichlet_log_density, dirichlet_posterior
 from .style import INK, LITERAL, SHADES, SLATE, styled

@@ -8,13 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..core import checks
-from ..core.corpus import Corpus
+from ..core import Corpus, Workers, checks, key
 from ..core.fold_in import fold_in
 from ..core.functions import check_call, parameters
-from ..core.runtime.random import key
 from ..core.runtime.stopwatch import Stopwatch
-from ..core.runtime.threads import Workers
 from ..metrics.fit import Fit, Truth
 
 STOPWATCH = Stopwatch()  # one for the process, so that compilation is announced once

@@ -14,16 +14,23 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ..core import checks
-from ..core.alignment import aligned, as_texts, warn_if_many
-from ..core.corpus import Corpus
+from ..core import (
+    Corpus,
+    Counts,
+    Documents,
+    File,
+    Tokenizer,
+    Workers,
+    aligned,
+    as_corpus,
+    as_texts,
+    checks,
+    own_threads,
+)
+from ..core.alignment import warn_if_many
 from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
 from ..core.readonly import ReadOnlyList
-from ..core.runtime.threads import Workers, own_threads
-from ..core.text.tokenizer import Tokenizer
-from ..core.types import Counts, Documents, File
-from ..core.weighted import as_corpus
 from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
 from .persistence.storage import write_model
@@ -186,7 +193,7 @@ class TopicEstimator(Estimator):
         return -math.log(perplexity(self.B_, corpus, n_jobs=self.n_jobs))
 
     def top_words(
-        self, k: int = 10, against: "Documents | None" = None
+        self, k: int = 10, against: Documents | None = None
     ) -> list[list[str]] | list[list[int]]:
         """Return each topic's likeliest or most characteristic words.
 

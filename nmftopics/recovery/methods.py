@@ -5,7 +5,7 @@ from typing import Any
 
 import nmftopics
 
-from ..core.types import File
+from ..core import File
 from .base import Estimator, TopicEstimator
 from .estimators.anchor_words import AnchorWords
 from .estimators.block_clustering import BlockClustering

@@ -7,10 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from ..core import checks
-from ..core.runtime.jit import kernel
-from ..core.runtime.threads import Workers, even_spans
-from ..core.types import Prior
+from ..core import Prior, Workers, checks, even_spans, kernel
 
 SMALLEST, LARGEST = 1e-9, 1e6  # priors that the kernels can multiply safely
 _POOLED = 1024  # larger counts seldom repeat

@@ -7,10 +7,7 @@ import jinja2
 import numpy as np
 
 from .. import __version__
-from ..core.alignment import as_texts
-from ..core.corpus import Corpus
-from ..core.synthetic import SyntheticCorpus
-from ..core.types import Counts, File
+from ..core import Corpus, Counts, File, SyntheticCorpus, as_texts
 from ..io.output import output
 from ..recovery.base import TopicEstimator
 from .convergence import convergence
@@ -21,7 +18,7 @@ from .view import CorpusView
 
 def write_report(
     model: TopicEstimator,
-    corpus: "Counts | SyntheticCorpus",
+    corpus: Counts | SyntheticCorpus,
     path: File,
     texts: Sequence[str] | None = None,
     *,
@@ -48,7 +45,7 @@ def write_report(
 
 def render(
     model: TopicEstimator,
-    corpus: "Counts | SyntheticCorpus",
+    corpus: Counts | SyntheticCorpus,
     texts: Sequence[str] | None,
     title: str,
     unknown: int = 0,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.synthetic import SyntheticCorpus
+from ..core import SyntheticCorpus
 from ..metrics.coherence import top_terms
 from ..metrics.evaluate import evaluate
 from ..metrics.fit import Fit

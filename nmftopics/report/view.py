@@ -4,9 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core import checks
-from ..core.alignment import aligned
-from ..core.corpus import Corpus
+from ..core import Corpus, aligned, checks
 from ..metrics.coherence import coherence
 from ..metrics.scores import is_training, topics_of
 from ..recovery.base import TopicEstimator

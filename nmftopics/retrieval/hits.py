@@ -5,8 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 
-from ..core import checks
-from ..core.corpus import Corpus
+from ..core import Corpus, checks
 
 
 def ids_of(corpus: Corpus) -> Sequence[Hashable]:

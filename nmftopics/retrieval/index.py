@@ -8,11 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from ..core import checks
-from ..core.alignment import as_texts
-from ..core.corpus import Corpus
-from ..core.text.tokenizer import Tokenizer
-from ..core.types import Documents
+from ..core import Corpus, Documents, Tokenizer, as_texts, checks
 from ..recovery.representations.tfidf import Tfidf
 from .hits import best_rows, hits, ids_of
 from .space import Space, Vectors, as_documents

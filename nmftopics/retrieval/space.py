@@ -10,11 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
-from ..core.alignment import aligned, as_texts
-from ..core.corpus import Corpus
-from ..core.text.tokenizer import Tokenizer
+from ..core import Corpus, Documents, Tokenizer, aligned, as_texts
 from ..core.text.vocabulary import Asked
-from ..core.types import Documents
 
 Vectors: TypeAlias = np.ndarray | sparse.csr_array  # a row for each document
 

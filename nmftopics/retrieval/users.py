@@ -9,10 +9,7 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
-from ..core import checks
-from ..core.corpus import Corpus
-from ..core.text.tokenizer import Tokenizer
-from ..core.types import Counts, Documents
+from ..core import Corpus, Counts, Documents, Tokenizer, checks
 from .hits import hits, ids_of
 from .space import Space, as_documents
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from nmftopics.cli.outputs import check_outputs
 from nmftopics.io.output import output
+from nmftopics.io.protect import check_outputs
 
 
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):

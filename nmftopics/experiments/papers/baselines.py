@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ...recovery.adapter import Fit
 from ...recovery.spectral.columns import spa
 from .measures import dense_frequencies, nonnegative_weights

@@ -5,8 +5,7 @@ from scipy.optimize import nnls
 from scipy.spatial.distance import cdist
 
 from ... import theory
-from ...core import checks
-from ...core.corpus import Corpus
+from ...core import Corpus, checks
 from ...metrics.clusters import largest_component_mass
 from ...metrics.fit import Fit, Truth
 from ..data import Data

@@ -4,10 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from ...core import checks
-from ...core.corpus import Corpus
+from ...core import Corpus, checks, stream
 from ...core.recipes import shipped
-from ...core.runtime.random import stream
 from ...generators.families import FAMILIES, generate
 from ...metrics.fit import Fit
 from ...metrics.ranking import mean_average_precision, precision_recall

@@ -5,8 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...core import checks
-from ...core.runtime.random import stream
+from ...core import checks, stream
 from ..data import Data, Source
 
 

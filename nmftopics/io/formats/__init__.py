@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..tables.texts import read_text_table
 from ..types import Options, Record, Stored, Texts
 from .delimited import number_records, text_records, tsv_records

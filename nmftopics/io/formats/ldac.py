@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import damaged
 from ..types import Options, Stored
 from .pairs import pair_lines, pairs_matrix, read_pairs

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 from scipy import sparse
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import damaged, open_text
 from ..numbers import COUNT, Field, read_columns
 from ..types import Options, Stored

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scipy import sparse
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import open_binary
 from ..types import Options, Stored
 from .triplets import check_sizes

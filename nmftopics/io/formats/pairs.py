@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...core.counts import MAX_SIDE
+from ...core import MAX_SIDE
 from ..files import damaged, open_text, option
 from ..numbers import COUNT, Field, blocks, joined, narrowed, parse
 from .triplets import check_sizes

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import option
 from ..types import Options, Stored
 from .pairs import pair_lines, pairs_matrix, read_pairs

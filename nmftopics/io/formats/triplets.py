@@ -8,8 +8,7 @@ from typing import IO
 import numpy as np
 from scipy import sparse
 
-from ...core import checks
-from ...core.counts import MAX_SIDE
+from ...core import MAX_SIDE, checks
 from ..numbers import COUNT, Field, read_columns
 
 

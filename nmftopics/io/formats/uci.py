@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import damaged, open_text
 from ..types import Options, Stored
 from .triplets import read_triplets, triplet_lines

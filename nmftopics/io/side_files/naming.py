@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import composed_words, errors_in, option
 from ..tables.lists import Header, Listing, one_each
 from ..types import SIDES, Options, Stored

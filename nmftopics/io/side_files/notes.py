@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...core.corpus import Corpus
+from ...core import Corpus
 from ..files import errors_in, read_text
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...core.types import File
+from ...core import File
 from ..files import composed, damaged, listed, option
 from ..types import Options, Record, Texts
 from .cells import TEXT_HEADINGS, counts_up, is_word, numbers_in, places_of

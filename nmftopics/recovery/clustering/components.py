@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...core import Corpus
 from ...core.components import components
-from ...core.corpus import Corpus
 
 
 def ranked_components(corpus: Corpus) -> tuple[np.ndarray, int]:

@@ -7,9 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logsumexp
 
-from ...core.corpus import Corpus
-from ...core.counts import row_blocks
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers, row_blocks
 from ..priors import Tally
 
 MAX_ROUNDS = 30

@@ -9,13 +9,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ...core import checks
-from ...core.corpus import Corpus
+from ...core import Corpus, Matrix, Seed, Workers, checks, even_spans, progress, resolve_seed
 from ...core.fold_in import fold_in
-from ...core.runtime.progress import progress
-from ...core.runtime.random import resolve_seed
-from ...core.runtime.threads import Workers, even_spans
-from ...core.types import Matrix, Seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..priors import matching_prior
 from ..spectral.anchors import anchor_weights, by_bayes, row_points, topic_topic

@@ -5,11 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.runtime.random import resolve_seed, stream
-from ...core.runtime.threads import Workers
-from ...core.types import Seed
+from ...core import Corpus, Seed, Workers, checks, resolve_seed, stream
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.components import ranked_components
 from ..clustering.k_means import k_means

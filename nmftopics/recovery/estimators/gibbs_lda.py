@@ -7,12 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.runtime.progress import progress
-from ...core.runtime.random import resolve_seed
-from ...core.runtime.threads import Workers
-from ...core.types import Prior, Seed, Start
+from ...core import Corpus, Prior, Seed, Start, Workers, checks, progress, resolve_seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.chain import Chain
 from ..gibbs.layout import MAX_TOPICS

@@ -5,12 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.runtime.progress import progress
-from ...core.runtime.random import resolve_seed
-from ...core.runtime.threads import Workers
-from ...core.types import Seed, Start
+from ...core import Corpus, Seed, Start, Workers, checks, progress, resolve_seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.layout import check_limits
 from ..gibbs.start import checked_start

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ...core.runtime.jit import kernel
-from ...core.runtime.random import bits
+from ...core import bits, kernel
 from ...core.runtime.simd import LANES, count_at_most, lane, load, running_sum, splat, store, total
 from .layout import unpack
 

@@ -4,16 +4,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from ...core import checks
-from ...core.alignment import aligned
+from ...core import (
+    Documents,
+    Matrix,
+    Seed,
+    Workers,
+    aligned,
+    as_corpus,
+    bits,
+    checks,
+    kernel,
+    key,
+    progress,
+    resolve_seed,
+    spans,
+)
 from ...core.fold_in import unit_rows
-from ...core.runtime.jit import kernel
-from ...core.runtime.progress import progress
-from ...core.runtime.random import bits, key, resolve_seed
 from ...core.runtime.simd import LANES, load, pad, splat, store, total
-from ...core.runtime.threads import Workers, spans
-from ...core.types import Documents, Matrix, Seed
-from ...core.weighted import as_corpus
 from ..base import TopicEstimator
 from ..priors import LARGEST, SMALLEST
 from .draw import pick, uniform

@@ -10,10 +10,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.runtime.jit import kernel
-from ...core.runtime.threads import Workers, spans
+from ...core import Corpus, Workers, checks, kernel, spans
 
 MAX_TOKENS = 2**31 - 1  # counts are 32-bit integers
 MAX_DOCUMENTS, MAX_TERMS, MAX_TOPICS = 2**26, 2**24, 2**14

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ...core.runtime.jit import kernel
-from ...core.runtime.threads import even_spans
+from ...core import even_spans, kernel
 from .chain import Chain
 
 LARGE = 2**21  # entries of B and C

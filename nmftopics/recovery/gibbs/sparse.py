@@ -7,8 +7,7 @@ the few topics that term i has, and the second, whose sum is kept, is seldom the
 import numpy as np
 from numpy import uint64
 
-from ...core.runtime.jit import kernel
-from ...core.runtime.random import bits
+from ...core import Workers, bits, even_spans, kernel
 from ...core.runtime.simd import (
     LANES,
     count_below,
@@ -20,7 +19,6 @@ from ...core.runtime.simd import (
     store,
     total,
 )
-from ...core.runtime.threads import Workers, even_spans
 from .draw import group_of, pick, uniform
 from .layout import MAX_TOPICS, unpack
 

@@ -3,13 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import checks
-from ...core.corpus import Corpus
+from ...core import Corpus, Start, Workers, checks, progress, stream
 from ...core.fold_in import fold_in_function
-from ...core.runtime.progress import progress
-from ...core.runtime.random import stream
-from ...core.runtime.threads import Workers
-from ...core.types import Start
 from .chain import Chain
 from .layout import check_limits
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from ...core.types import Documents
+from ...core import Documents
 from ..base import Estimator
 
 

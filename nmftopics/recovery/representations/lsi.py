@@ -5,11 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.runtime.random import resolve_seed
-from ...core.runtime.threads import Workers
-from ...core.types import Seed
+from ...core import Corpus, Seed, Workers, checks, resolve_seed
 from ..base import check_outputs_fit
 from ..spectral.singular import term_vectors
 from .base import Representation

@@ -8,8 +8,7 @@ import numpy as np
 import optax
 from scipy import sparse
 
-from ...core.runtime.progress import progress
-from ...core.runtime.threads import even_spans
+from ...core import even_spans, progress
 
 Layers = list[tuple[np.ndarray, np.ndarray]]  # the weights and the bias of each
 Network = tuple[Layers, Layers]  # the encoder and the decoder

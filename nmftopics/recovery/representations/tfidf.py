@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import OneToOneFeatureMixin
 
-from ...core.corpus import Corpus
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers
 from .base import Representation
 from .weighting import term_weights, weighted
 

@@ -5,8 +5,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from ...core import checks
-from ...core.corpus import Corpus
+from ...core import Corpus, checks
 
 # How each weighting scales a document. Proportions have unit L1 norm.
 _NORMS = {"log": "l2", "ratio": "l1", "counts": None}

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import nnls
 
-from ...core.runtime.threads import even_spans
+from ...core import even_spans
 from ..gibbs.chain import Chain
 from .residuals import Residual
 

@@ -3,10 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from ...core.corpus import Corpus
-from ...core.counts import row_blocks
-from ...core.runtime.random import stream
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers, row_blocks, stream
 from ..clustering.pure_model import cluster_sums, refine
 from .averaging import counting_error
 from .residuals import SUSPECT, residuals

@@ -9,10 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.corpus import Corpus
-from ...core.runtime.jit import kernel
-from ...core.runtime.random import stream
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers, kernel, stream
 
 MOST_TOKENS = 100_000  # of one topic: enough to show any split worth making
 FEWEST_TOKENS = 20

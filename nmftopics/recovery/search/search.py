@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ...core.corpus import Corpus
-from ...core.runtime.random import key, stream
-from ...core.runtime.threads import Workers, even_spans
+from ...core import Corpus, Workers, even_spans, key, stream
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain

@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 from tqdm import tqdm
 
-from ...core.corpus import Corpus
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers
 from ...metrics.perplexity import completion
 from ..clustering.components import ranked_components
 from ..persistence.checkpoints import Checkpoint

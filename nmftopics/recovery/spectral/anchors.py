@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.runtime.threads import Workers
+from ...core import Workers
 from .cooccurrence import AnyCooccurrence, Spectrum
 from .simplex import nearest_weights
 from .vertices import greedy

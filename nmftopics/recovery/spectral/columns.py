@@ -5,9 +5,8 @@ from scipy import sparse
 from sklearn import preprocessing
 from sklearn.utils import check_array
 
-from ...core import checks
+from ...core import Matrix, checks
 from ...core.counts import as_weights
-from ...core.types import Matrix
 from . import vertices
 
 

@@ -5,14 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import checks
-from ...core.corpus import Corpus
-from ...core.counts import row_blocks
-from ...core.runtime.jit import kernel
-from ...core.runtime.random import stream
+from ...core import Corpus, Matrix, Workers, checks, kernel, row_blocks, spans, stream
 from ...core.runtime.simd import LANES, load, pad, padded, splat, store
-from ...core.runtime.threads import Workers, spans
-from ...core.types import Matrix
 
 RANK_TOLERANCE = 1e-5  # products are in float32
 SIGNIFICANT = 4  # a z-score

@@ -5,8 +5,7 @@ The projections are made on the scaled Q, where the noise is even, and not on Q 
 
 import numpy as np
 
-from ...core.runtime.progress import progress
-from ...core.runtime.threads import Workers, even_spans
+from ...core import Workers, even_spans, progress
 from .cooccurrence import Spectrum, orthonormal
 
 TOLERANCE = 1e-4  # of a round's correction, relative to the weakest direction

@@ -3,8 +3,7 @@
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
-from ...core.counts import row_blocks
-from ...core.runtime.threads import even_spans
+from ...core import even_spans, row_blocks
 from .cooccurrence import Cooccurrence, Spectrum, embed
 
 

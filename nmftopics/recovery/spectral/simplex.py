@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from ...core import Workers, even_spans, kernel
 from ...core.fold_in import unit_rows
-from ...core.runtime.jit import kernel
 from ...core.runtime.simd import LANES, load, pad, splat, store, total
-from ...core.runtime.threads import Workers, even_spans
 
 GAP = 1e-4  # nats by which a KL placement may miss the optimum
 

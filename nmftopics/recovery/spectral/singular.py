@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ...core.runtime.random import stream
+from ...core import stream
 
 
 def term_vectors(M: sparse.csr_array, r: int, seed: int) -> np.ndarray:

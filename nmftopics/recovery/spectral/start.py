@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from ...core.corpus import Corpus
-from ...core.runtime.random import stream
-from ...core.runtime.threads import Workers
+from ...core import Corpus, Workers, stream
 from ..clustering.k_means import k_means
 from .anchors import by_bayes, low_rank_anchors
 from .cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.optimize import nnls
 from sklearn.utils.extmath import row_norms
 
-from ...core.runtime.threads import Workers, even_spans
+from ...core import Workers, even_spans
 from .simplex import nearest_weights
 
 Points: TypeAlias = np.ndarray | sparse.sparray  # one in each row

@@ -6,13 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from ....core import checks
-from ....core.corpus import Corpus
-from ....core.runtime.progress import progress
-from ....core.runtime.random import resolve_seed, stream
+from ....core import Corpus, Seed, Start, Workers, checks, progress, resolve_seed, stream
 from ....core.runtime.simd import LANES, pad
-from ....core.runtime.threads import Workers
-from ....core.types import Seed, Start
 from ....core.weighted import Weighted
 from ...base import TopicEstimator, check_outputs_fit
 from ...gibbs.start import checked_start

@@ -7,9 +7,8 @@ that it was given, which is higher if better, and the next factors.
 import numpy as np
 from scipy import sparse
 
-from ....core.runtime.jit import kernel
+from ....core import Workers, kernel, spans
 from ....core.runtime.simd import LANES, load, padded, splat, store, total
-from ....core.runtime.threads import Workers, spans
 from ...spectral.simplex import nearest_weights
 
 FLOOR = 1e-12  # EM never leaves a zero, and subnormal products would be slow

@@ -7,13 +7,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ....core import checks
-from ....core.corpus import Corpus
+from ....core import (
+    Corpus,
+    Documents,
+    Prior,
+    Seed,
+    Start,
+    Workers,
+    checks,
+    progress,
+    resolve_seed,
+    spans,
+    stream,
+)
 from ....core.fold_in import unit_rows
-from ....core.runtime.progress import progress
-from ....core.runtime.random import resolve_seed, stream
-from ....core.runtime.threads import Workers, spans
-from ....core.types import Documents, Prior, Seed, Start
 from ...base import TopicEstimator, check_outputs_fit
 from ...gibbs.start import checked_start
 from ...priors import LARGEST, SMALLEST, checked_prior

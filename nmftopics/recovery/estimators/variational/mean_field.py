@@ -11,9 +11,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
-from ....core.runtime.jit import kernel
+from ....core import Workers, even_spans, kernel, spans
 from ....core.runtime.simd import LANES, load, padded, splat, store, total
-from ....core.runtime.threads import Workers, even_spans, spans
 from ...priors import LARGEST, SMALLEST
 
 TOLERANCE = 1e-3  # L1 change of a document's soft counts in one pass, over its length

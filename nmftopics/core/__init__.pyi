@@ -1,0 +1,27 @@
+# The names that most layers use. `lazy_loader` reads this file, and imports each on first use.
+from .alignment import aligned as aligned
+from .alignment import as_texts as as_texts
+from .corpus import Corpus as Corpus
+from .corpus import Counts as Counts
+from .corpus import Documents as Documents
+from .counts import MAX_SIDE as MAX_SIDE
+from .counts import row_blocks as row_blocks
+from .runtime.jit import kernel as kernel
+from .runtime.progress import progress as progress
+from .runtime.progress import say as say
+from .runtime.random import bits as bits
+from .runtime.random import key as key
+from .runtime.random import resolve_seed as resolve_seed
+from .runtime.random import stream as stream
+from .runtime.threads import Workers as Workers
+from .runtime.threads import even_spans as even_spans
+from .runtime.threads import own_threads as own_threads
+from .runtime.threads import spans as spans
+from .synthetic import SyntheticCorpus as SyntheticCorpus
+from .text.tokenizer import Tokenizer as Tokenizer
+from .types import File as File
+from .types import Matrix as Matrix
+from .types import Prior as Prior
+from .types import Seed as Seed
+from .types import Start as Start
+from .weighted import as_corpus as as_corpus
