@@ -15,8 +15,9 @@ def test_no_files_import_each_other():
 
 
 def test_no_estimators_file_is_another_ones_library():
+    graph = grimp.build_graph("nmftopics", exclude_type_checking_imports=True, cache_dir=None)
     for cls in ESTIMATORS.values():
-        importers = GRAPH.find_modules_that_directly_import(cls.__module__)
+        importers = graph.find_modules_that_directly_import(cls.__module__)
         below = ("nmftopics.recovery", "nmftopics.distributed")
         assert {name for name in importers if name.startswith(below)} == {
             "nmftopics.recovery.methods"

@@ -26,14 +26,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(demo)
-app.command()(generate)
-app.command()(fit)
-app.command()(transform)
-app.command()(search)
-app.command()(score)
-app.command()(report)
-app.command()(run)
+for command in (demo, generate, fit, transform, search, score, report, run):
+    app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

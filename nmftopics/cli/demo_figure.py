@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from ..core import stream
+from ..core.runtime.random import stream
 from ..plots import plot_errors, plot_frequencies, plot_recovered_topics
 from ..plots.style import INK, Style
 from .demo_trials import Trial

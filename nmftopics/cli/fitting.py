@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import typer
 
-from ..core import Corpus, Tokenizer, checks, own_threads, progress
+from ..core import Corpus, checks, own_threads, progress
 from ..core.functions import check_call, parameters
 from ..core.recipes import is_recipe_file, shipped
+from ..core.text.tokenizer import Tokenizer
 from ..distributed.estimator import DistributedLDA
 from ..distributed.sources import FileShards, RecipeShards, Shards
 from ..generators.families import FAMILIES

@@ -4,11 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import Corpus, SyntheticCorpus, Tokenizer, aligned
+from ..core import Corpus, SyntheticCorpus, aligned
 from ..core.archive import kind_of
 from ..core.readonly import read_only
+from ..core.text.tokenizer import Tokenizer
 from ..io import read
-from ..io.files import option
+from ..io.files import errors_in, option
 from ..io.synthetic import load_synthetic
 from ..recovery.base import Estimator
 from ..recovery.methods import load_model
@@ -63,10 +64,8 @@ def in_terms(path: Path, documents: Documents, words: list[str] | None, d: int) 
             )
         return documents
     unknown = Counter[str]()
-    try:
+    with errors_in(path):
         counts = aligned(corpus, words, d, "the topics", unknown)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
     return Documents(Corpus(counts, words, corpus.ids, corpus.labels), truth, unknown)
 
 

@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from ..core import Corpus, Tokenizer
+from ..core import Corpus
 from ..core.archive import kind_of
 from ..core.corpus import checked_vocabulary
+from ..core.text.tokenizer import Tokenizer
 from ..io.line_up import by_position, document_order
 from ..io.matrices import read_distributions
 from ..io.synthetic import load_synthetic

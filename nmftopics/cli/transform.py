@@ -38,10 +38,9 @@ def transform(
     """
     check_files([out], [corpus], reading, model=model)
 
-    import pandas as pd
-
     from ..io.spreadsheet import write_table
     from .inputs import read_for_model, read_model
+    from .vectors import vector_table
 
     fitted = read_model(model, jobs)
     documents, _, unknown = read_for_model(corpus, reading, fitted)
@@ -57,13 +56,7 @@ def transform(
             stacklevel=1,
         )
 
-    if topical:
-        table = pd.DataFrame(shares, columns=[f"topic_{k}" for k in range(r)])
-        table.insert(0, "id", ids)
-    else:
-        from .vectors import vector_table
-
-        table = vector_table(fitted, shares, ids)
+    table = vector_table(fitted, shares, ids)
     if out:
         with output(out) as file:
             write_table(table, file)

@@ -1,4 +1,4 @@
-"""What the commands do with a model that has no topics: tf-idf, LSI or an autoencoder."""
+"""Where commands tell topic models from those without topics: tf-idf, LSI and the autoencoder."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,8 @@ def vector_table(
 ) -> pd.DataFrame:
     """Return a row for each document or, if the vectors are sparse, for each nonzero weight."""
     if isinstance(vectors, np.ndarray):
-        columns = {f"dimension_{k}": column for k, column in enumerate(vectors.T)}
+        name = "dimension" if isinstance(model, Representation) else "topic"
+        columns = {f"{name}_{k}": column for k, column in enumerate(vectors.T)}
         return pd.DataFrame({"id": ids, **columns})
     rows, terms = (entries := vectors.tocoo()).coords
     words = terms if model.vocabulary_ is None else np.array(model.vocabulary_, object)[terms]

@@ -120,6 +120,12 @@ def stochastic(name: str, value: Any) -> np.ndarray:
     )
 
 
+def supported(r: int, most: float, why: str) -> None:
+    """Refuse more topics than the data can hold."""
+    if r > most:
+        raise ValueError(f"n_components={r} is more than these data support: {why}")
+
+
 def fits_in_memory(what: str, nbytes: float) -> None:
     """Refuse work that needs more memory than the machine has; `what` names the sizes."""
     if nbytes > _MEMORY:

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ..core import Corpus, Start, Workers, key
+from ..core import Corpus, Start, Workers
+from ..core.runtime.random import key
 from ..recovery.gibbs.chain import Chain
 from ..recovery.gibbs.start import start_chain
 from ..recovery.priors import Tally, add_alike

@@ -10,20 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from tqdm import tqdm
 
-from ..core import (
-    Corpus,
-    Counts,
-    File,
-    Prior,
-    Seed,
-    Start,
-    Workers,
-    checks,
-    progress,
-    resolve_seed,
-    stream,
-)
+from ..core import Corpus, Counts, File, Prior, Seed, Start, Workers, checks, progress
 from ..core.fold_in import fold_in
+from ..core.runtime.random import resolve_seed, stream
 from ..recovery.base import TopicEstimator
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.schedule import LEARN_EVERY, LEARN_FROM_RANDOM

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ..core import stream
+from ..core.runtime.random import stream
 from ..recovery.search.moves import topic_counts
 from ..recovery.search.residuals import (
     DAMPING,

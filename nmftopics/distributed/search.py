@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ..core import Workers, key, stream
+from ..core import Workers
+from ..core.runtime.random import key, stream
 from ..recovery.priors import Tally
 from ..recovery.search.mixture_prior import (
     DOCUMENTS_PER_GROUP,

@@ -13,8 +13,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..core import Corpus, File, SyntheticCorpus, as_corpus, checks, key, resolve_seed
+from ..core import Corpus, File, SyntheticCorpus, checks
 from ..core.functions import check_call
+from ..core.runtime.random import key, resolve_seed
+from ..core.weighted import as_corpus
 from ..generators.families import draw_B, realise, resolve
 from ..generators.process import check_size
 from ..generators.settings import Settings

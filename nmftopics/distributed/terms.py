@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..core import Corpus, Tokenizer, aligned, as_corpus
+from ..core import Corpus, aligned
 from ..core.text.languages import words_by_language
+from ..core.text.tokenizer import Tokenizer
 from ..core.text.vocabulary import Asked, Usage, choose_words, commonest
 from ..core.text.words import merged
+from ..core.weighted import as_corpus
 from ..io.files import option
 from ..io.filters import kept_terms, stop_words_of
 from ..recovery.gibbs.layout import MAX_TOKENS, check_limits

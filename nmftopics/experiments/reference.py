@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..core import Corpus, SyntheticCorpus, checks, own_threads, resolve_seed
+from ..core import Corpus, SyntheticCorpus, checks, own_threads
+from ..core.runtime.random import resolve_seed
 from ..recovery.gibbs.readout import Average
 from ..recovery.gibbs.start import start_chain
 from .data import Data

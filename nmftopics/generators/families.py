@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core import File, SyntheticCorpus, checks, resolve_seed, stream
+from ..core import File, SyntheticCorpus, checks
 from ..core.recipes import lowered, read_recipe
+from ..core.runtime.random import resolve_seed, stream
 from ..core.synthetic import sole_support
 from .departures import NOISE, ON_MIXTURES, SHAPING, Table
 from .mixtures import DEFAULT_ALPHA, default_delta, dirichlet, dominant

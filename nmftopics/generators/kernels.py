@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core import bits, kernel
+from ..core import kernel
 from ..core.runtime import simd
+from ..core.runtime.random import bits
 
 # Both halves of a slot share a cache line, so a token costs one miss in a large table.
 SLOT = np.dtype([("keep", np.float32), ("alias", np.uint32)])

@@ -4,19 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..core import (
-    MAX_SIDE,
-    Corpus,
-    SyntheticCorpus,
-    Workers,
-    checks,
-    even_spans,
-    key,
-    progress,
-    resolve_seed,
-    spans,
-)
+from ..core import MAX_SIDE, Corpus, SyntheticCorpus, Workers, checks, even_spans, progress, spans
 from ..core.readonly import read_only
+from ..core.runtime.random import key, resolve_seed
 from ..core.synthetic import sole_support
 from .kernels import SLOT, draw_documents, fill_alias_table
 

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from ..core import Counts, as_corpus, checks
+from ..core import Counts, checks
 from ..core.components import components
+from ..core.weighted import as_corpus
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..core import Counts, aligned, as_corpus, as_texts, checks
+from ..core import Counts, aligned, as_texts, checks
+from ..core.weighted import as_corpus
 from .scores import Score, Topics, is_training, topics_of
 
 

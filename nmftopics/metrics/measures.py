@@ -30,16 +30,16 @@ class Measure(NamedTuple):
         success, a small array to keep for a figure, or None where it does not apply.
     label : str
         Its name on the axis of a plot.
-    meaning : str
-        One line, for a printed table.
     range : (low, high), optional
         The values that it can take. Confidence intervals stop at these.
+    meaning : str, optional
+        One line, if `nmftopics score` prints it.
     """
 
     function: Callable[..., object] | str
     label: str
-    meaning: str
     range: tuple[float, float] | None = None
+    meaning: str = ""
 
     def load(self) -> Callable[..., object]:
         """Return the function, importing it if need be."""
@@ -86,61 +86,51 @@ def _component_mass(truth: Truth) -> float:
 
 
 def _error(name: str, label: str, meaning: str, range: tuple[float, float] = L1) -> Measure:
-    return Measure(partial(_error_field, name), label, meaning, range)
+    return Measure(partial(_error_field, name), label, range, meaning)
 
 
 # These build on theory and retrieval, which this layer does not import.
 _PAPERS = "nmftopics.experiments.papers.measures:"
-_RETRIEVAL = "nmftopics.experiments.papers.retrieval:"
+_SEARCH = "nmftopics.experiments.papers.retrieval:"
 
-# fmt: off
 MEASURES: dict[str, Measure] = {
-    "B_l1": _error("B_l1", "L1 error of B",
-        "mean L1 error of the true topics: 0 is exact, 2 is disjoint or missed"),
+    "B_l1": _error(
+        "B_l1",
+        "L1 error of B",
+        "mean L1 error of the true topics: 0 is exact, 2 is disjoint or missed",
+    ),
     "B_l1_worst": _error("B_l1_worst", "L1 error of the worst topic", "the worst topic's"),
-    "B_l1_symmetric": _error("B_l1_symmetric", "L1 error of B (an unmatched topic costs 2)",
-        "the mean when a spurious topic also costs 2"),
+    "B_l1_symmetric": _error(
+        "B_l1_symmetric",
+        "L1 error of B (an unmatched topic costs 2)",
+        "the mean when a spurious topic also costs 2",
+    ),
     "B_l2": _error("B_l2", "Euclidean error of B", "mean Euclidean distance", EUCLIDEAN),
     "B_hellinger": _error("B_hellinger", "Hellinger error of B", "mean Hellinger distance", SHARE),
     "C_l1": _error("C_l1", "L1 error of C", "mean L1 error of the documents' mixtures"),
     "C_l1_worst": _error("C_l1_worst", "L1 error of the worst document", "the worst document's"),
     "P_l1": _error("P_l1", "L1 error of BC", "mean L1 error of the columns of BC"),
-    "perplexity": Measure(_heldout_perplexity, "perplexity",
-        "the perplexity of held-out documents", (1, math.inf)),
-    "coherence": Measure(_mean_coherence, "coherence",
-        "the mean NPMI of the top words", (-1, 1)),
-    "B": Measure(_topics, "topics", "the fitted B, kept for a figure"),
-    "subspace_angle": Measure(_subspace_angle, "subspace angle",
-        "the angle to the true subspace, in radians", (0, math.pi / 2)),
-    "component_mass": Measure(_component_mass, "component mass",
-        "the least share of a topic that one connected component holds", SHARE),
-    "accuracy": Measure(classes.accuracy, "accuracy",
-        "the held-out accuracy of a linear SVM on the model's vectors", SHARE),
-    "neighbours": Measure(classes.neighbours, "neighbours",
-        "the share of a held-out document's nearest neighbours in its class", SHARE),
-    "positions": Measure(classes.positions, "positions",
-        "held-out documents' 2-D vectors and classes, kept for a figure"),
-    "mean_average_precision": Measure(_RETRIEVAL + "average_precision", "mean average precision",
-        "the mean precision at each relevant document", SHARE),
-    "precision_recall": Measure(_RETRIEVAL + "precision_curve", "precision",
-        "the precision at eleven levels of recall, kept for a figure"),
-    "B_hausdorff": Measure(_PAPERS + "B_hausdorff", "Hausdorff error of B",
-        "the largest Euclidean distance from a topic to its nearest counterpart", EUCLIDEAN),
-    "reconstruction": Measure(_PAPERS + "reconstruction", "reconstruction",
-        "1 less the L1 error of BC, as a share of its mass", (-math.inf, 1)),
-    "vertices_found": Measure(_PAPERS + "vertices_found", "vertices found",
-        "the share of the true vertices that a finder picked", SHARE),
-    "connected": Measure(_PAPERS + "connected", "connected",
-        "the share of topics that have all their terms in one component", SHARE),
-    "connected_limit": Measure(_PAPERS + "connected_limit", "limit of connected",
-        "what `connected` tends to for m = 2", SHARE),
-    "documents_per_topic": Measure(_PAPERS + "documents_per_topic", "documents per topic", "n / r"),
-    "lemma_documents": Measure(_PAPERS + "lemma_documents", "documents in the lemma",
-        "the n at which the idealized model's lemma holds"),
-    "tang_rate": Measure(_PAPERS + "tang_rate", "rate of Tang et al.",
-        "√(ln n / n), or √(ln m / m)"),
+    "perplexity": Measure(_heldout_perplexity, "perplexity", (1, math.inf)),
+    "coherence": Measure(_mean_coherence, "coherence", (-1, 1), "the mean NPMI of the top words"),
+    "B": Measure(_topics, "topics"),
+    "subspace_angle": Measure(_subspace_angle, "subspace angle", (0, math.pi / 2)),
+    "component_mass": Measure(_component_mass, "component mass", SHARE),
+    "accuracy": Measure(classes.accuracy, "accuracy", SHARE),
+    "neighbours": Measure(classes.neighbours, "neighbours", SHARE),
+    "positions": Measure(classes.positions, "positions"),
+    "mean_average_precision": Measure(
+        _SEARCH + "average_precision", "mean average precision", SHARE
+    ),
+    "precision_recall": Measure(_SEARCH + "precision_curve", "precision"),
+    "B_hausdorff": Measure(_PAPERS + "B_hausdorff", "Hausdorff error of B", EUCLIDEAN),
+    "reconstruction": Measure(_PAPERS + "reconstruction", "reconstruction", (-math.inf, 1)),
+    "vertices_found": Measure(_PAPERS + "vertices_found", "vertices found", SHARE),
+    "connected": Measure(_PAPERS + "connected", "connected", SHARE),
+    "connected_limit": Measure(_PAPERS + "connected_limit", "limit of connected", SHARE),
+    "documents_per_topic": Measure(_PAPERS + "documents_per_topic", "documents per topic"),
+    "lemma_documents": Measure(_PAPERS + "lemma_documents", "documents in the lemma"),
+    "tang_rate": Measure(_PAPERS + "tang_rate", "rate of Tang et al."),
 }
-# fmt: on
 
 # What `nmftopics score` prints. `P_l1` is left out, since it takes d·n·r operations.
 ERRORS = ("B_l1", "B_l1_worst", "B_l1_symmetric", "B_l2", "B_hellinger", "C_l1", "C_l1_worst")

@@ -8,19 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..core import (
-    Counts,
-    Workers,
-    aligned,
-    as_corpus,
-    bits,
-    checks,
-    kernel,
-    progress,
-    row_blocks,
-    spans,
-)
+from ..core import Counts, Workers, aligned, checks, kernel, progress, row_blocks, spans
 from ..core.fold_in import fold_in_function
+from ..core.runtime.random import bits
+from ..core.weighted import as_corpus
 from .scores import Score, Topics, is_training, topics_of
 
 SMOOTHING = 1e-6

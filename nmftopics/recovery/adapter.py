@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..core import Corpus, Workers, checks, key
+from ..core import Corpus, Workers, checks
 from ..core.fold_in import fold_in
 from ..core.functions import check_call, parameters
+from ..core.runtime.random import key
 from ..core.runtime.stopwatch import Stopwatch
 from ..metrics.fit import Fit, Truth
 

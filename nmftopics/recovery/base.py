@@ -14,23 +14,13 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ..core import (
-    Corpus,
-    Counts,
-    Documents,
-    File,
-    Tokenizer,
-    Workers,
-    aligned,
-    as_corpus,
-    as_texts,
-    checks,
-    own_threads,
-)
+from ..core import Corpus, Counts, Documents, File, Workers, aligned, as_texts, checks, own_threads
 from ..core.alignment import warn_if_many
 from ..core.counts import A_FOR_X, columns_sum_to_one
 from ..core.fold_in import fold_in
 from ..core.readonly import ReadOnlyList
+from ..core.text.tokenizer import Tokenizer
+from ..core.weighted import as_corpus
 from ..metrics.coherence import characteristic_terms, top_terms
 from ..metrics.perplexity import perplexity
 from .persistence.storage import write_model

@@ -8,7 +8,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from ..core import Corpus, Documents, Tokenizer, as_texts, checks
+from ..core import Corpus, Documents, as_texts, checks
+from ..core.text.tokenizer import Tokenizer
 from ..recovery.representations.tfidf import Tfidf
 from .hits import best_rows, hits, ids_of
 from .space import Space, Vectors, as_documents

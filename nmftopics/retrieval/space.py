@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
-from ..core import Corpus, Documents, Tokenizer, aligned, as_texts
+from ..core import Corpus, Documents, aligned, as_texts
+from ..core.text.tokenizer import Tokenizer
 from ..core.text.vocabulary import Asked
 
 Vectors: TypeAlias = np.ndarray | sparse.csr_array  # a row for each document

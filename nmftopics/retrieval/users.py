@@ -9,7 +9,8 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
-from ..core import Corpus, Counts, Documents, Tokenizer, checks
+from ..core import Corpus, Counts, Documents, checks
+from ..core.text.tokenizer import Tokenizer
 from .hits import hits, ids_of
 from .space import Space, as_documents
 

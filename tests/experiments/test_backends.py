@@ -188,14 +188,14 @@ def test_a_figure_about_time_runs_one_fit_at_a_time():
 def test_a_stopped_run_resumes(name, experiment, start, tmp_path, capsys):
     process = start("nmftopics", "run", experiment, "--jobs", 2)
     out = tmp_path / "out" / "x"
-    until(lambda: (tmp_path / "stalled").exists() and len(list(out.glob("fits/*-0.json"))) >= 2)
+    until(lambda: (tmp_path / "stalled").exists() and len(list(out.glob("fits/*-0.zip"))) >= 2)
     children = psutil.Process(process.pid).children(recursive=True)
     assert int((tmp_path / "stalled").read_text()) in [child.pid for child in children]
     process.send_signal(getattr(signal, name))
     process.communicate(timeout=60)  # it reads until no process holds the pipe, and only then reaps
     assert process.returncode == {"SIGINT": 130, "SIGTERM": -15, "SIGKILL": -9}[name]
     until(lambda: all(map(ended, children)))
-    saved = len(list(out.glob("fits/*-0.json")))
+    saved = len(list(out.glob("fits/*-0.zip")))
     with pytest.raises(SystemExit, match="0"):
         main(["run", str(experiment), "--out", str(out), "--jobs", "1", "--reuse-own"])
     assert f"Reused {saved} of 4" in capsys.readouterr().err

@@ -42,7 +42,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_a_new_measure_brings_its_label_and_range(run, monkeypatch):
-    monkeypatch.setitem(MEASURES, "peak", Measure("added:peak", "top entry", "max of B", (0, 1)))
+    monkeypatch.setitem(MEASURES, "peak", Measure("added:peak", "top entry", (0, 1)))
     table, [ax] = run(["true_topics"], measures=["peak", {"measure": "peak", "label": "other"}])
     assert table.peak[0] == nt.generate("anchored", d=30, r=3, n=50, seed=0).B.max()
     assert ax.get_ylabel() == "top entry"

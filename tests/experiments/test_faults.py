@@ -59,8 +59,7 @@ DAMAGE = {
     "emptied": lambda content, others: b"",
     "cut": lambda content, others: content[: len(content) // 2],
     "a list": lambda content, others: b"[1]",
-    "another shape": lambda content, others: b'{"result": {"B_l1": "x"}}',
-    "one digit": lambda content, others: content.replace(b"3", b"4", 1),
+    "one bit": lambda content, others: content[:80] + bytes([content[80] ^ 1]) + content[81:],
     "another's": lambda content, others: others[0],
 }
 
@@ -70,7 +69,7 @@ def test_a_damaged_store_is_worked_out_again(damage, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "_save", lambda *_: "")
     first = run("fitted", settings=FITTED, out=tmp_path)
     files = {file: file.read_bytes() for file in sorted((tmp_path / "fits").iterdir())}
-    assert sorted(file.suffix for file in files) == [".json", ".json", ".npy"]
+    assert len(files) == 3  # two fits, and the B of their source
     for file, content in files.items():
         others = [other for other in files.values() if other != content]
         file.write_bytes(DAMAGE[damage](content, others))

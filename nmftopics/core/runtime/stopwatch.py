@@ -14,8 +14,7 @@ T = TypeVar("T")
 class Stopwatch(event.Listener):
     """Times calls. The first one that has to compile prints a notice."""
 
-    def __init__(self) -> None:
-        self._announced = False
+    _announced = False
 
     def time(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> tuple[T, float]:
         """Return the result, and the seconds taken apart from compiling or loading kernels."""

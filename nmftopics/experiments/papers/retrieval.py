@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from ...core import Corpus, checks, stream
+from ...core import Corpus, checks
 from ...core.recipes import shipped
+from ...core.runtime.random import stream
 from ...generators.families import FAMILIES, generate
 from ...metrics.fit import Fit
 from ...metrics.ranking import mean_average_precision, precision_recall

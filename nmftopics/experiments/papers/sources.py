@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ...core import checks, stream
+from ...core import checks
+from ...core.runtime.random import stream
 from ..data import Data, Source
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ...core import Corpus, Matrix, Seed, Workers, checks, even_spans, progress, resolve_seed
+from ...core import Corpus, Matrix, Seed, Workers, checks, even_spans, progress
 from ...core.fold_in import fold_in
+from ...core.runtime.random import resolve_seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..priors import matching_prior
 from ..spectral.anchors import anchor_weights, by_bayes, row_points, topic_topic
@@ -160,11 +161,8 @@ class AnchorWords(TopicEstimator):
             if not isinstance(Q, Cooccurrence):
                 raise ValueError(f"min_df={min_df} needs documents, and fit_cooccurrence has none")
             candidates &= np.bincount(Q.X.indices, minlength=len(Q.p)) >= min_df
-        if candidates.sum() < r:
-            raise ValueError(
-                f"n_components={r} is more than these data support: with min_df={min_df}, "
-                f"only {candidates.sum():,} terms can be anchors"
-            )
+        left = candidates.sum()
+        checks.supported(r, left, f"with min_df={min_df}, only {left:,} terms can be anchors")
         return candidates
 
 

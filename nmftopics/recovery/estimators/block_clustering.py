@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from ...core import Corpus, Seed, Workers, checks, resolve_seed, stream
+from ...core import Corpus, Seed, Workers, checks
+from ...core.runtime.random import resolve_seed, stream
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.components import ranked_components
 from ..clustering.k_means import k_means
@@ -73,11 +74,9 @@ class BlockClustering(TopicEstimator):
             r = significant_directions(corpus, seed, workers)[0]
         r = max(r, substantial) if auto else r
         check_outputs_fit(corpus, min(r, *corpus.shape))
-        if plain and r > rank.max() + 1:
-            raise ValueError(
-                f"n_components={r} is more than these data support: they have "
-                f"{rank.max() + 1} connected component(s); method='auto' can split them"
-            )
+        if plain:
+            why = f"they have {rank.max() + 1} connected component(s); method='auto' can split them"
+            checks.supported(r, rank.max() + 1, why)
         if r == 1 and not plain:
             labels = np.zeros_like(rank)
         elif plain or r == substantial:
@@ -87,11 +86,8 @@ class BlockClustering(TopicEstimator):
             labels = spectral_clusters(corpus, Q, spectrum(Q, r, seed).top(r), seed, workers).labels
         labels[corpus.lengths == 0] = -1
         sizes = np.bincount(labels[labels >= 0], minlength=r)
-        if not sizes.all():
-            raise ValueError(
-                f"n_components={r} is more than these data support: "
-                f"their documents form {np.count_nonzero(sizes)} clusters"
-            )
+        found = int(np.count_nonzero(sizes))
+        checks.supported(r, found, f"their documents form {found} clusters")
         self.B_ = cluster_sums(corpus.A.T, labels, r) / sizes
         self.C_ = np.where(
             labels < 0, sizes[:, None] / sizes.sum(), labels == np.arange(r)[:, None]

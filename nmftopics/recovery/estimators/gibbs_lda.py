@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core import Corpus, Prior, Seed, Start, Workers, checks, progress, resolve_seed
+from ...core import Corpus, Prior, Seed, Start, Workers, checks, progress
+from ...core.runtime.random import resolve_seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.chain import Chain
 from ..gibbs.layout import MAX_TOPICS

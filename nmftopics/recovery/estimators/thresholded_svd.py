@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import Corpus, Seed, Workers, checks, resolve_seed, stream
+from ...core import Corpus, Seed, Workers, checks
 from ...core.fold_in import fold_in
+from ...core.runtime.random import resolve_seed, stream
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.components import ranked_components
 from ..clustering.k_means import k_means
@@ -81,11 +82,8 @@ class ThresholdedSVD(TopicEstimator):
             m = corpus.lengths[corpus.lengths > 0].mean()
             labels = dominant_topics(thresholded(frequencies, m, few), r, seed)
         sizes = np.bincount(labels[labels >= 0], minlength=r)
-        if not sizes.all():
-            raise ValueError(
-                f"n_components={r} is more than these data support: once thresholded, "
-                f"their documents form {np.count_nonzero(sizes)} clusters"
-            )
+        found = int(np.count_nonzero(sizes))
+        checks.supported(r, found, f"once thresholded, their documents form {found} clusters")
         catchwords = find_catchwords(frequencies, labels, r, few)
         pure = purest(frequencies @ catchwords, corpus.lengths, labels, few)
         sums = cluster_sums(frequencies, np.where(pure, labels, -1), r)

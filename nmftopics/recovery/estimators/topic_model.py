@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from ...core import Corpus, Seed, Start, Workers, checks, progress, resolve_seed
+from ...core import Corpus, Seed, Start, Workers, checks, progress
+from ...core.runtime.random import resolve_seed
 from ..base import TopicEstimator, check_outputs_fit
 from ..gibbs.layout import check_limits
 from ..gibbs.start import checked_start

@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import Corpus, Seed, Workers, checks, resolve_seed, stream
+from ...core import Corpus, Seed, Workers, checks
 from ...core.fold_in import fold_in
+from ...core.runtime.random import resolve_seed, stream
 from ..base import TopicEstimator, check_outputs_fit
 from ..clustering.k_means import k_means
 from ..priors import matching_prior

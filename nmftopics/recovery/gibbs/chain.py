@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from scipy.special import gammaln, softmax
 
-from ...core import Corpus, Workers, key, stream
+from ...core import Corpus, Workers
 from ...core.fold_in import unit_rows
+from ...core.runtime.random import key, stream
 from ...core.runtime.simd import pad, padded
 from ..priors import Tally
 from . import dense, sparse

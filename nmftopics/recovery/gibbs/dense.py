@@ -10,7 +10,8 @@ min(1, w[old] T[old] / (w[new] T[new])), T now lacking only this token, restores
 import numpy as np
 from numpy import uint64
 
-from ...core import bits, kernel
+from ...core import kernel
+from ...core.runtime.random import bits
 from ...core.runtime.simd import LANES, at_most, load, padded, prefetch, splat, store, transpose
 from .draw import group_of, uniform
 from .layout import BATCH, TOPIC_MASK, unpack

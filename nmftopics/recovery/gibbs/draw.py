@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...core import bits, kernel
+from ...core import kernel
+from ...core.runtime.random import bits
 from ...core.runtime.simd import LANES, count_at_most, lane, load, running_sum, splat, store, total
 from .layout import unpack
 

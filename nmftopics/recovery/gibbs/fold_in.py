@@ -4,23 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from ...core import (
-    Documents,
-    Matrix,
-    Seed,
-    Workers,
-    aligned,
-    as_corpus,
-    bits,
-    checks,
-    kernel,
-    key,
-    progress,
-    resolve_seed,
-    spans,
-)
+from ...core import Documents, Matrix, Seed, Workers, aligned, checks, kernel, progress, spans
 from ...core.fold_in import unit_rows
+from ...core.runtime.random import bits, key, resolve_seed
 from ...core.runtime.simd import LANES, load, pad, splat, store, total
+from ...core.weighted import as_corpus
 from ..base import TopicEstimator
 from ..priors import LARGEST, SMALLEST
 from .draw import pick, uniform

@@ -7,7 +7,8 @@ the few topics that term i has, and the second, whose sum is kept, is seldom the
 import numpy as np
 from numpy import uint64
 
-from ...core import Workers, bits, even_spans, kernel
+from ...core import Workers, even_spans, kernel
+from ...core.runtime.random import bits
 from ...core.runtime.simd import (
     LANES,
     count_below,

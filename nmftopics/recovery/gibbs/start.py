@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core import Corpus, Start, Workers, checks, progress, stream
+from ...core import Corpus, Start, Workers, checks, progress
 from ...core.fold_in import fold_in_function
+from ...core.runtime.random import stream
 from .chain import Chain
 from .layout import check_limits
 

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ... import __version__
-from ...core import Corpus, Counts, File, as_corpus, checks
+from ...core import Corpus, Counts, File, checks
 from ...core.archive import encode, read_archive, write_archive
+from ...core.weighted import as_corpus
 from ...io.output import output
 from ..base import Estimator
 

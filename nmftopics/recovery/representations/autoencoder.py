@@ -12,7 +12,8 @@ from scipy import sparse, special
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from ...core import Corpus, Seed, Workers, checks, even_spans, resolve_seed, stream
+from ...core import Corpus, Seed, Workers, checks, even_spans
+from ...core.runtime.random import resolve_seed, stream
 from .base import Representation
 
 Layers = list[tuple[np.ndarray, np.ndarray]]  # the weights and the bias of each

@@ -5,7 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import Corpus, Seed, Workers, checks, resolve_seed
+from ...core import Corpus, Seed, Workers, checks
+from ...core.runtime.random import resolve_seed
 from ..base import check_outputs_fit
 from ..spectral.singular import term_vectors
 from .base import Representation

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import softmax
 
-from ...core import Corpus, Workers, row_blocks, stream
+from ...core import Corpus, Workers, row_blocks
+from ...core.runtime.random import stream
 from ..clustering.pure_model import cluster_sums, refine
 from .averaging import counting_error
 from .residuals import SUSPECT, residuals

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core import Corpus, Workers, kernel, stream
+from ...core import Corpus, Workers, kernel
+from ...core.runtime.random import stream
 
 MOST_TOKENS = 100_000  # of one topic: enough to show any split worth making
 FEWEST_TOKENS = 20

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from ...core import Corpus, Workers, even_spans, key, stream
+from ...core import Corpus, Workers, even_spans
+from ...core.runtime.random import key, stream
 from ..gibbs.chain import Chain
 from ..gibbs.readout import Average
 from ..gibbs.start import start_chain

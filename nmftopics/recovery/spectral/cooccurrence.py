@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ...core import Corpus, Matrix, Workers, checks, kernel, row_blocks, spans, stream
+from ...core import Corpus, Matrix, Workers, checks, kernel, row_blocks, spans
+from ...core.runtime.random import stream
 from ...core.runtime.simd import LANES, load, pad, padded, splat, store
 
 RANK_TOLERANCE = 1e-5  # products are in float32
@@ -110,11 +111,8 @@ class Spectrum:
 
     def top(self, r: int) -> "Spectrum":
         """Return the first r pairs, or refuse an r that the data cannot support."""
-        if r > self.rank:
-            raise ValueError(
-                f"n_components={r} is more than these data support: their co-occurrence "
-                f"matrix has rank {self.rank}, so ask for at most {self.rank}"
-            )
+        why = f"their co-occurrence matrix has rank {self.rank}, so ask for at most {self.rank}"
+        checks.supported(r, self.rank, why)
         return Spectrum(self.values[:r], self.vectors[:, :r], self.scale)
 
 

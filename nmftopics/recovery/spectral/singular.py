@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ...core import stream
+from ...core import checks
+from ...core.runtime.random import stream
 
 
 def term_vectors(M: sparse.csr_array, r: int, seed: int) -> np.ndarray:
@@ -17,9 +18,6 @@ def term_vectors(M: sparse.csr_array, r: int, seed: int) -> np.ndarray:
         M, k, n_oversamples=max(10, k // 5), n_iter=10, random_state=state
     )
     rank = int(np.sum(values > 1e-7 * values[0]))
-    if rank < r:
-        raise ValueError(
-            f"n_components={r} is more than these data support: the matrix that this method "
-            f"decomposes has rank {rank}, so ask for at most {rank}"
-        )
+    why = f"the matrix that this method decomposes has rank {rank}, so ask for at most {rank}"
+    checks.supported(r, rank, why)
     return vectors.T

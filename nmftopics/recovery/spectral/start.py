@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...core import Corpus, Workers, stream
+from ...core import Corpus, Workers
+from ...core.runtime.random import stream
 from ..clustering.k_means import k_means
 from .anchors import by_bayes, low_rank_anchors
 from .cooccurrence import Cooccurrence, Spectrum, embed, significant_directions, spectrum

@@ -6,7 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from ....core import Corpus, Seed, Start, Workers, checks, progress, resolve_seed, stream
+from ....core import Corpus, Seed, Start, Workers, checks, progress
+from ....core.runtime.random import resolve_seed, stream
 from ....core.runtime.simd import LANES, pad
 from ....core.weighted import Weighted
 from ...base import TopicEstimator, check_outputs_fit

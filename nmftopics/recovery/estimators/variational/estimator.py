@@ -7,20 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ....core import (
-    Corpus,
-    Documents,
-    Prior,
-    Seed,
-    Start,
-    Workers,
-    checks,
-    progress,
-    resolve_seed,
-    spans,
-    stream,
-)
+from ....core import Corpus, Documents, Prior, Seed, Start, Workers, checks, progress, spans
 from ....core.fold_in import unit_rows
+from ....core.runtime.random import resolve_seed, stream
 from ...base import TopicEstimator, check_outputs_fit
 from ...gibbs.start import checked_start
 from ...priors import LARGEST, SMALLEST, checked_prior
