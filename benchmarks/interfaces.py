@@ -77,13 +77,13 @@ def shown(seconds: float) -> str:
 
 def start() -> list[dict]:
     def imports(names: str):
-        return partial(python, "-c", f"from nmftopics import {names}")
+        return partial(python, "-c", f"import nmftopics; nmftopics.{names}")
 
     times = {
         "`nmftopics --help`": best(command("--help")),
         "`import nmftopics`": best(imports("__version__")),
     }
-    for name in ("generate", "read_corpus", "TopicModel", "plots", "run_experiment"):
+    for name in ("generate", "read_corpus", "TopicModel", "plots.plot_curves", "run_experiment"):
         times[f"... and `{name}`"] = min(best(imports(name)) for _ in "ab")
     command(f"generate {FAMILY} -d 200 -r 4 -n 100 -o data.npz")()
     for name, line in {"demo": "demo", "fit": "fit data.npz -r 4"}.items():
