@@ -1,7 +1,4 @@
-"""Run numpydoc's validation on every public name. `make lint` runs this.
-
-Arguments keep only the names that contain one of them.
-"""
+"""Run numpydoc's validation on every public name. `make lint` runs this."""
 
 import inspect
 import runpy
@@ -49,11 +46,9 @@ def problems(path: str, item: object) -> list[str]:
 
 
 if __name__ == "__main__":
-    wanted = sys.argv[1:] or [""]
     lines = [
         f"{path}: {problem}"
         for path, item in public_paths().items()
-        if any(part in path for part in wanted)
         for problem in problems(path, item)
     ]
     sys.exit("\n".join(lines) or None)

@@ -188,9 +188,10 @@ def load(
         n documents × d terms.
     """
     dataset = _dataset(name)
-    if download and dataset.shape and not available(name):
+    paths = _find(name, dataset.files)
+    if download and dataset.shape and not paths:
         _download(name)
-    found = dataset.read(*_require(name, dataset.files))
+    found = dataset.read(*paths or _require(name, dataset.files))
     if isinstance(found, Texts):
         return Corpus.from_texts(found.texts, found.ids, stop_words, min_df, found.labels)
     if stop_words is not None or min_df != 1:

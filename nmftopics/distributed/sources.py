@@ -89,9 +89,9 @@ class FileShards(Shards):
         self._options = options
 
     def _sources(self) -> list[Source]:
-        parts = self.n_shards // len(self.paths)
+        parts, for_text = self.n_shards // len(self.paths), self._filters.for_one_file()
         return [
-            partial(_read, path, self._options, self._filters.for_one_file(), part, parts)
+            partial(_read, path, self._options, for_text, part, parts)
             for path in self.paths
             for part in range(parts)
         ]

@@ -37,7 +37,6 @@ class Format(NamedTuple):
 
 
 _COLUMNS, _BASE = ("text", "group_by"), ("index_base",)
-_delimited = partial(Format, numbers=number_records, options=("separator",))
 
 
 def _table(patterns: tuple[str, ...], numbers: Records, texts: Records, *options: str) -> Format:
@@ -61,6 +60,11 @@ FORMATS = {
     "parquet": _table(("*.parquet", "*.pq"), parquet_records, parquet_records),
     "jsonl": Format(("*.jsonl", "*.ndjson"), texts=read_json_lines, options=_COLUMNS),
     "mallet": Format(("*.mallet",), texts=read_mallet),
-    "lines": _delimited(("*.txt", "*.text", "*.cor"), texts=read_plain),
+    "lines": Format(
+        ("*.txt", "*.text", "*.cor"),
+        texts=read_plain,
+        numbers=number_records,
+        options=("separator",),
+    ),
     "folder": Format((), texts=read_folder),
 }
